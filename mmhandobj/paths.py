@@ -1,0 +1,10 @@
+"""Where the shipped configs are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+# Inside the package in a wheel, beside it in a checkout.
+CONFIG_DIR = (
+    _PACKAGE / 'configs' if (_PACKAGE / 'configs').is_dir() else _PACKAGE.parent / 'configs'
+)

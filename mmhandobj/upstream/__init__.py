@@ -1,0 +1,24 @@
+"""Every patch to third-party code: one file a fault, each inert where its fault is absent."""
+
+from . import opencv_libgl
+
+# Before the rest, which import cv2 through mmengine.
+opencv_libgl.apply()
+
+from . import (  # noqa: E402
+    checkpoint_config,
+    checkpoint_pickle,
+    config_scope,
+    cpu_amp,
+    cpu_ddp,
+    mmcv_ext,
+    package_lookup,
+)
+
+mmcv_ext.apply()
+package_lookup.apply()
+config_scope.apply()
+checkpoint_pickle.apply()
+checkpoint_config.apply()
+cpu_amp.apply()
+cpu_ddp.apply()

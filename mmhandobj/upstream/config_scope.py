@@ -1,0 +1,19 @@
+"""`_base_ = 'package::...'` knows a fixed list of packages. This adds `mmhandobj::`."""
+
+from mmengine.config import Config
+
+from ..paths import CONFIG_DIR
+
+PREFIX = 'mmhandobj::'
+
+
+def apply() -> None:
+    locate = Config._get_cfg_path
+
+    def locate_base(base: str, including_file: str) -> tuple[str, str | None]:
+        if base.startswith(PREFIX):
+            # No scope: our components live in mmseg's and mmdet's registries.
+            return str(CONFIG_DIR / base.removeprefix(PREFIX)), None
+        return locate(base, including_file)
+
+    Config._get_cfg_path = staticmethod(locate_base)
