@@ -6,6 +6,7 @@ from . import opencv_libgl
 opencv_libgl.apply()
 
 from . import (  # noqa: E402
+    box_precision,
     checkpoint_config,
     checkpoint_pickle,
     config_scope,
@@ -22,3 +23,4 @@ checkpoint_pickle.apply()
 checkpoint_config.apply()
 cpu_amp.apply()
 cpu_ddp.apply()
+box_precision.apply()

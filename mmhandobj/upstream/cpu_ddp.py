@@ -9,7 +9,7 @@ from mmengine.dist import utils as dist_utils
 from mmengine.model import MMDistributedDataParallel
 
 
-def _init_gloo(backend: str, **kwargs: Any) -> None:
+def _init_gloo(backend: str, init_backend: str = 'torch', **kwargs: Any) -> None:
     torch.distributed.init_process_group('gloo', **kwargs)
 
 

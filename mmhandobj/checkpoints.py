@@ -1,0 +1,35 @@
+"""Reading checkpoints as data, and checking them against a model."""
+
+import pickle
+from pathlib import Path
+
+from mmengine.runner.checkpoint import load_from_local
+from torch import nn
+
+from .errors import InputError
+
+
+def read_checkpoint(path: str | Path) -> dict:
+    if not Path(path).expanduser().is_file():
+        raise InputError(f'{path}: no such checkpoint')
+    try:
+        return load_from_local(str(path), 'cpu')
+    except (pickle.UnpicklingError, EOFError, LookupError, RuntimeError) as error:
+        raise InputError(
+            f'{path}: not a checkpoint of plain tensors and values, or one that was cut short'
+        ) from error
+
+
+def load_all_weights(model: nn.Module, checkpoint: dict) -> None:
+    """Sets every weight of the model, or fails. mmengine only warns, and leaves random ones."""
+    stored = checkpoint.get('state_dict', checkpoint)
+    weights = {name.removeprefix('module.'): value for name, value in stored.items()}
+    try:
+        missing = model.load_state_dict(weights, strict=False).missing_keys
+    except RuntimeError as error:
+        cause = str(error).splitlines()[1].strip()
+    else:
+        if not missing:
+            return
+        cause = f'it lacks {len(missing)} weights, first {missing[0]}'
+    raise InputError(f'the checkpoint does not fit the model of this config: {cause}')

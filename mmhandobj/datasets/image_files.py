@@ -1,0 +1,92 @@
+"""Finding and reading images."""
+
+import os
+import re
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image
+
+from ..errors import InputError
+from .text_files import read_lines
+
+IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.webp', '.bmp', '.tif', '.tiff')
+_DIGITS = re.compile(r'(\d+)')
+
+
+def natural_key(path: str) -> list[str | int]:
+    """Sorts `frame_2` before `frame_10`."""
+    return [int(part) if i % 2 else part for i, part in enumerate(_DIGITS.split(path))]
+
+
+def find_files(folder: str | Path, suffixes: tuple[str, ...], kind: str) -> list[str]:
+    """The files under `folder` in natural order, less hidden ones. Finding none is an error."""
+    if not Path(folder).is_dir():
+        raise InputError(f'{folder}: no such folder')
+    paths = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith('.')]
+        prefix = parent.rstrip(os.sep) + os.sep
+        paths += [
+            prefix + name
+            for name in names
+            if name.lower().endswith(suffixes) and not name.startswith('.')
+        ]
+    if not paths:
+        raise InputError(f'{folder}: no {kind} in this folder (looked for {" ".join(suffixes)})')
+    # Sorted twice, so that names which tie (`01`, `1`) have one order on every file system.
+    return sorted(sorted(paths), key=natural_key)
+
+
+def _read_image_list(list_file: Path) -> list[str]:
+    paths = []
+    for number, line in read_lines(list_file):
+        # Windows quotes a copied path, and separates it with backslashes.
+        name = line.strip('"').replace('\\', '/')
+        path = list_file.parent / Path(name).expanduser()
+        if not path.is_file():
+            raise InputError(
+                f'{list_file}, line {number}: no such image: {path} '
+                '(a relative path starts at the folder of the list)'
+            )
+        paths.append(str(path))
+    if not paths:
+        raise InputError(f'{list_file}: the list is empty')
+    return paths
+
+
+def list_images(source: str | Path) -> list[str]:
+    """The images under a folder, or those that a text file lists, one a line."""
+    source = Path(source).expanduser()
+    if not source.is_file():
+        return find_files(source, IMAGE_SUFFIXES, 'image')
+    if source.suffix.lower() in IMAGE_SUFFIXES:
+        raise InputError(f'{source}: expected a folder of images or a list file, not one image')
+    return _read_image_list(source)
+
+
+def read_image(path: str | Path) -> np.ndarray:
+    """Returns (H, W, 3) uint8 in BGR order, upright."""
+    data = np.fromfile(path, np.uint8)
+    image = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None
+    if image is None:
+        raise InputError(f'{path}: not a readable image')
+    return image
+
+
+def image_size(path: str | Path) -> tuple[int, int]:
+    """The (width, height) that `read_image` would give, from the header alone."""
+    try:
+        with Image.open(path) as image:
+            sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+            return (image.height, image.width) if sideways else image.size
+    except OSError:
+        raise InputError(f'{path}: not a readable image') from None
+
+
+def write_image(path: str | Path, image: np.ndarray) -> None:
+    """Writes a BGR or grey image in the format of the suffix, making its folder."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())

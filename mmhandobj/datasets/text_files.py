@@ -1,0 +1,49 @@
+"""Reading annotation and list files, with errors that name them."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+
+@contextmanager
+def parsing(place: str | Path) -> Iterator[None]:
+    """Turns what a malformed file raises into one line about `place`."""
+    try:
+        yield
+    except InputError:
+        raise
+    except UnicodeDecodeError:
+        raise InputError(f'{place}: not UTF-8 text; save it as UTF-8') from None
+    except KeyError as error:
+        raise InputError(f'{place}: {error} is missing') from None
+    except (ValueError, TypeError, IndexError, AttributeError, SyntaxError) as error:
+        raise InputError(f'{place}: {error}') from None
+
+
+def read_json(path: str | Path) -> Any:
+    with parsing(path):
+        return json.loads(Path(path).expanduser().read_bytes())
+
+
+def write_json(path: Path, content: Any) -> None:
+    """Replaces the file in one step, so that an interruption never leaves half of it."""
+    partial = path.with_name(f'.{path.name}.partial')
+    partial.write_text(json.dumps(content, indent=1) + '\n')
+    partial.replace(path)
+
+
+def read_lines(path: str | Path) -> list[tuple[int, str]]:
+    """The numbered lines of a text file, stripped, less blank ones and `#` comments."""
+    with parsing(path):
+        text = Path(path).read_text(encoding='utf-8-sig')
+    lines = enumerate(map(str.strip, text.splitlines()), start=1)
+    return [(number, line) for number, line in lines if line and not line.startswith('#')]
+
+
+def or_none(value: Any) -> Any:
+    """None for the ways in which tools write "no value"."""
+    return None if value is None or str(value).strip() in ('', 'None', 'null') else value

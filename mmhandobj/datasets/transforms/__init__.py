@@ -1,0 +1,15 @@
+from .background_mixup import BackgroundMixUp
+from .hand_annotations import LoadHandAnnotations, PackHandInputs
+from .labelled_mixup import LabelledMixUp
+from .load_masks import LoadHandMask, LoadPseudoLabel
+from .photometric import PhotometricJitter
+
+__all__ = [
+    'BackgroundMixUp',
+    'LabelledMixUp',
+    'LoadHandAnnotations',
+    'LoadHandMask',
+    'LoadPseudoLabel',
+    'PackHandInputs',
+    'PhotometricJitter',
+]

@@ -1,0 +1,89 @@
+"""Background Mixup, Eq. 1 and 2."""
+
+from pathlib import Path
+
+import cv2
+import mmcv
+import numpy as np
+import torch
+from mmdet.registry import TRANSFORMS
+
+from ...errors import InputError
+from ..image_files import list_images, read_image
+from .blending import BaseMix, blend
+
+
+def cover(image: np.ndarray, height: int, width: int, rng: np.random.Generator) -> np.ndarray:
+    """Resizes a random one of the largest crops of that aspect ratio, so nothing is squashed."""
+    full_height, full_width = image.shape[:2]
+    scale = min(full_height / height, full_width / width)
+    h, w = max(1, round(height * scale)), max(1, round(width * scale))
+    top, left = rng.integers(full_height - h + 1), rng.integers(full_width - w + 1)
+    return cv2.resize(image[top : top + h, left : left + w], (width, height))
+
+
+def _in_units_of(background: np.ndarray, image: np.ndarray, norm: dict | None) -> np.ndarray:
+    if image.ndim == 2 or image.shape[2] == 1:
+        background = cv2.cvtColor(background, cv2.COLOR_BGR2GRAY)
+    elif image.shape[2] != 3:
+        raise InputError(f'BackgroundMixUp takes grey or BGR images, not the shape {image.shape}')
+    if norm is not None:
+        return mmcv.imnormalize(background, norm['mean'], norm['std'], norm['to_rgb'])
+    if image.dtype.kind == 'f' and 0 < image.max() <= 1:
+        return background / np.float32(255)
+    return background
+
+
+@TRANSFORMS.register_module()
+class BackgroundMixUp(BaseMix):
+    """Blends the image with a random background that shows no hand. Labels stay as they are.
+
+    The result is `lambda * image + (1 - lambda) * background`, with lambda ~ Beta(alpha, beta).
+    The paper gives no values for them; these defaults are this project's.
+
+    Args:
+        backgrounds: A folder, searched with its sub-folders, or a text file that lists images.
+        alpha, beta: The image keeps `alpha / (alpha + beta)` of the mix on average.
+        prob: The share of images that are mixed.
+        cache_mb: Memory for decoded backgrounds in each loader process. It changes no result.
+    """
+
+    def __init__(
+        self,
+        backgrounds: str | Path,
+        alpha: float = 8.0,
+        beta: float = 2.0,
+        prob: float = 0.5,
+        cache_mb: float = 256,
+    ) -> None:
+        super().__init__(alpha, beta, prob)
+        self.paths = list_images(backgrounds)
+        self._cache: dict[int, np.ndarray] = {}
+        self._cache_room = cache_mb * 2**20
+
+    def _background(self, index: int) -> np.ndarray:
+        if index in self._cache:
+            return self._cache[index]
+        background = read_image(self.paths[index])
+        # Draws are uniform, so evicting would gain no hits.
+        if background.nbytes <= self._cache_room:
+            self._cache[index] = background
+            self._cache_room -= background.nbytes
+        return background
+
+    def mix(self, results: dict, weight: float, rng: np.random.Generator) -> dict:
+        if 'img' in results:
+            results['img'] = self._mixed(results['img'], results.get('img_norm_cfg'), weight, rng)
+        elif isinstance(results.get('inputs'), torch.Tensor):  # after PackDetInputs
+            mixed = self._mixed(results['inputs'].permute(1, 2, 0).numpy(), None, weight, rng)
+            results['inputs'] = torch.from_numpy(mixed).permute(2, 0, 1).contiguous()
+        else:
+            raise InputError('BackgroundMixUp found no image: put it after LoadImageFromFile')
+        return results
+
+    def _mixed(
+        self, image: np.ndarray, norm: dict | None, weight: float, rng: np.random.Generator
+    ) -> np.ndarray:
+        background = self._background(int(rng.integers(len(self.paths))))
+        background = cover(background, image.shape[0], image.shape[1], rng)
+        return blend(image, _in_units_of(background, image, norm), weight)

@@ -1,0 +1,87 @@
+"""Loading true masks and pseudo-labels as mmseg's `gt_seg_map`."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from mmcv.transforms import BaseTransform
+from mmseg.registry import TRANSFORMS
+from PIL import Image, ImageOps
+
+from ...errors import InputError
+
+
+def _read_values(path: str) -> np.ndarray:
+    """Returns (H, W): palette indices, grey levels, or the brightest colour channel."""
+    try:
+        with Image.open(path) as file:
+            mask = ImageOps.exif_transpose(file)
+    except OSError as error:
+        raise InputError(f'{path}: not a readable mask ({error})') from None
+    if len(mask.getbands()) == 1:
+        return np.asarray(mask)
+    rgba = np.asarray(mask.convert('RGBA'))
+    return np.minimum(rgba[..., :3].max(axis=2), rgba[..., 3])
+
+
+def read_hand_mask(path: str, hand_values: Sequence[int] | None = None) -> np.ndarray:
+    """Returns (H, W) uint8, 1 on hands."""
+    values = _read_values(path)
+    if hand_values is not None:
+        return np.isin(values, hand_values).astype(np.uint8)
+    peak = int(values.max())
+    if peak < 128:
+        return (values > 0).astype(np.uint8)
+    if peak == 255 and (values == 1).any() and np.isin(values, (0, 1, 255)).all():
+        raise InputError(
+            f'{path}: holds 0, 1 and 255, so either could be the hand; '
+            'set `hand_values` on LoadHandMask'
+        )
+    # Half-way, so that anti-aliasing and JPEG noise do not grow the hand.
+    return (values > peak // 2).astype(np.uint8)
+
+
+def _attach(results: dict, seg_map: np.ndarray) -> dict:
+    results['gt_seg_map'] = seg_map
+    results['seg_fields'] = [*results.get('seg_fields', []), 'gt_seg_map']
+    return results
+
+
+@TRANSFORMS.register_module()
+class LoadHandMask(BaseTransform):
+    """Loads a 0/1 or 0/255 mask as 0/1. (To mmseg's own loader, 255 means "ignore".)
+
+    Args:
+        hand_values: The values that mean hand, for maps that label other things too.
+    """
+
+    def __init__(self, hand_values: Sequence[int] | None = None) -> None:
+        self.hand_values = hand_values
+
+    def transform(self, results: dict) -> dict:
+        path = results['seg_map_path']
+        mask = read_hand_mask(path, self.hand_values)
+        height, width = results['ori_shape']
+        if mask.shape != (height, width):
+            rotated = mask.shape == (width, height)
+            cause = 'the EXIF rotation of the image was ignored' if rotated else 'one was resized'
+            raise InputError(
+                f'{path} is {mask.shape[1]}x{mask.shape[0]} but {results["img_path"]} is '
+                f'{width}x{height}; probably {cause}'
+            )
+        return _attach(results, mask)
+
+
+@TRANSFORMS.register_module()
+class LoadPseudoLabel(BaseTransform):
+    """Loads the label that `UMAHook` wrote, at the image's current size.
+
+    It goes before any crop, flip or rotation.
+    """
+
+    def transform(self, results: dict) -> dict:
+        if 'seg_map_path' not in results:
+            raise InputError('LoadPseudoLabel needs a UMAHook in `custom_hooks` to write labels')
+        packed = _read_values(results['seg_map_path'])
+        size = results['img'].shape[1::-1]
+        return _attach(results, cv2.resize(packed, size, interpolation=cv2.INTER_NEAREST_EXACT))

@@ -1,0 +1,15 @@
+from .checkpoint_fit_hook import CheckpointFitHook
+from .optimizer_groups import GroupedOptimConstructor
+from .picture_hook import PictureHook
+from .pseudo_label_rules import UncertaintyWeighting
+from .teacher_hook import TeacherHook
+from .uma_hook import UMAHook
+
+__all__ = [
+    'CheckpointFitHook',
+    'GroupedOptimConstructor',
+    'PictureHook',
+    'TeacherHook',
+    'UMAHook',
+    'UncertaintyWeighting',
+]

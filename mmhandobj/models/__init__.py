@@ -1,0 +1,21 @@
+from . import (
+    backbones,
+    decode_heads,
+    dense_heads,
+    detectors,
+    losses,
+    roi_heads,
+    segmentors,
+    task_modules,
+)
+
+__all__ = [
+    'backbones',
+    'decode_heads',
+    'dense_heads',
+    'detectors',
+    'losses',
+    'roi_heads',
+    'segmentors',
+    'task_modules',
+]

@@ -1,0 +1,4 @@
+from .light_head import LightHead
+from .refinenet_head import RefineNetHead
+
+__all__ = ['LightHead', 'RefineNetHead']

@@ -1,0 +1,4 @@
+from .mask_losses import HandMaskLoss
+from .softmax_focal_loss import SoftmaxFocalLoss
+
+__all__ = ['HandMaskLoss', 'SoftmaxFocalLoss']

@@ -1,0 +1,106 @@
+"""Monte Carlo dropout: reproducible samples of a network, and their moments (UMA's Eq. 3)."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from .overrides import overridden
+
+Features = Tensor | Sequence[Tensor]
+
+
+def dropout_layers(module: nn.Module) -> list[nn.Dropout | nn.Dropout2d]:
+    return [m for m in module.modules() if isinstance(m, nn.Dropout | nn.Dropout2d) and m.p > 0]
+
+
+def map_features(function: Callable[[Tensor], Tensor], features: Features) -> Features:
+    if isinstance(features, Tensor):
+        return function(features)
+    return [function(level) for level in features]
+
+
+def run_stages(stages: Iterable[nn.Module], features: Any) -> Any:
+    for stage in stages:
+        features = stage(features)
+    return features
+
+
+def _seeded_dropout(
+    layer: nn.Dropout | nn.Dropout2d, generators: Sequence[torch.Generator]
+) -> Callable[[Tensor], Tensor]:
+    """Dropout with one generator for each sample. It turns a batch of one into all the samples."""
+
+    def forward(x: Tensor) -> Tensor:
+        count = len(generators)
+        if len(x) not in (1, count):  # window attention folds its windows into the batch
+            return forward(x.unflatten(0, (count, -1))).flatten(0, 1)
+        shape = (x.shape[1], 1, 1) if isinstance(layer, nn.Dropout2d) else x.shape[1:]
+        # Channels last, as the features are.
+        masks = x.new_empty((count, *shape[1:], shape[0]))
+        for mask, generator in zip(masks, generators, strict=True):
+            mask.bernoulli_(1 - layer.p, generator=generator)
+        return (x / (1 - layer.p)) * masks.movedim(-1, 1)
+
+    return forward
+
+
+def _broadcasts_samples(stage: nn.Module) -> bool:
+    """Whether the stage still works if its batch grows from one at its first dropout."""
+    only_before_classifier = hasattr(stage, 'cls_seg') and dropout_layers(stage) == [stage.dropout]
+    return getattr(stage, 'broadcasts_samples', only_before_classifier)
+
+
+def sample_network(
+    stages: Sequence[nn.Module], features: Features, seeds: Sequence[int], device: torch.device
+) -> Any:
+    """Runs the features of one image through `stages` once for each seed, as one batch.
+
+    A seed alone decides its dropout masks, so a sample is the same in any batch, and the global
+    random state is left alone.
+    """
+    generators = [torch.Generator(device).manual_seed(seed) for seed in seeds]
+    layers = [layer for stage in stages for layer in dropout_layers(stage)]
+    with overridden(layers, 'forward', lambda layer: _seeded_dropout(layer, generators)):
+        for stage in stages:
+            if not _broadcasts_samples(stage):
+                features = map_features(lambda x: x.expand(len(seeds), *x.shape[1:]), features)
+            features = stage(features)
+    return features
+
+
+def bytes_per_sample(stages: Sequence[nn.Module], features: Features, device: torch.device) -> int:
+    """Estimates the memory of one sample, from the largest map that grows with their number."""
+    sizes = [0]
+
+    def record(module: nn.Module, inputs: Any, output: Any) -> None:
+        if isinstance(output, Tensor) and len(output) > 1:
+            sizes.append(output.numel() * output.element_size() // 2)
+
+    hooks = [m.register_forward_hook(record) for stage in stages for m in stage.modules()]
+    try:
+        sample_network(stages, features, (0, 1), device)
+    finally:
+        for hook in hooks:
+            hook.remove()
+    # Alive at once: a layer's input and output, a skip path, a dropout mask and pooling indices.
+    return 8 * max(sizes)
+
+
+def mean_and_variance(chunks: Iterable[Tensor]) -> tuple[Tensor, Tensor]:
+    """Eq. 3 over dimension 0 of all the chunks, holding one at a time.
+
+    Sums are taken about the first sample: E[P^2] - E[P]^2 would cancel to noise where P is near 1.
+    """
+    count = 0
+    for chunk in chunks:
+        if count == 0:
+            origin = chunk[0].clone()
+            total, squares = torch.zeros_like(origin), torch.zeros_like(origin)
+        deviations = chunk - origin
+        total += deviations.sum(0)
+        squares += deviations.square_().sum(0)
+        count += len(chunk)
+    shift = total / count
+    return origin + shift, (squares / count - shift.square()).clamp_(min=0)

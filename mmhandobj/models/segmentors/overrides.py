@@ -1,0 +1,41 @@
+"""Changing how layers behave for the length of one prediction."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from timm.layers import BatchNormAct2d
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+@contextmanager
+def overridden(
+    modules: Iterable[nn.Module], name: str, make_value: Callable[[Any], Any]
+) -> Iterator[None]:
+    """Sets an attribute of each module to `make_value(module)`, and puts it back afterwards."""
+    before = [(module, vars(module).get(name)) for module in modules]
+    try:
+        for module, _ in before:
+            vars(module)[name] = make_value(module)
+        yield
+    finally:
+        for module, value in before:
+            if value is None:
+                vars(module).pop(name, None)
+            else:
+                vars(module)[name] = value
+
+
+def image_statistics(norm: nn.BatchNorm2d) -> Callable[[Tensor], Tensor]:
+    """What `norm` computes in training on a batch of one, for each item, and without updating."""
+
+    def forward(x: Tensor) -> Tensor:
+        # A pooled map has no statistics of its own.
+        if x[0, 0].numel() == 1:
+            return type(norm).forward(norm, x)
+        x = F.instance_norm(x, weight=norm.weight, bias=norm.bias, eps=norm.eps)
+        # timm's BatchNormAct2d carries its activation.
+        return norm.act(x) if isinstance(norm, BatchNormAct2d) else x
+
+    return forward
