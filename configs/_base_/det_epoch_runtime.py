@@ -1,0 +1,3 @@
+_base_ = './seg_runtime.py'
+
+default_scope = 'mmdet'

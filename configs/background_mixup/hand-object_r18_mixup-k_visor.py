@@ -1,0 +1,12 @@
+_base_ = '../hand_object/hand-object_r18_visor.py'
+
+# Its hands end at the wrist, and VISOR's include the forearm.
+external = dict(
+    type='HandObjectCocoDataset',
+    data_root='data/coco_hands',
+    ann_file='train.json',
+    data_prefix=dict(img='images'),
+    indices=150,
+)
+mix = dict(type='LabelledMixUp', dataset=external)
+_base_.train_dataloader.dataset.pipeline.insert(-2, mix)

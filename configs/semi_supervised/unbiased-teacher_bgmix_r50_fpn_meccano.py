@@ -1,0 +1,23 @@
+_base_ = [
+    '../_base_/models/unbiased-teacher_r50_fpn.py',
+    '../_base_/datasets/meccano.py',
+    '../_base_/schedules/det_20k.py',
+    '../_base_/det_runtime.py',
+]
+
+labelled = dict(_base_.train_dataloader.dataset, share=dict(percent=1, seed=0))
+unlabelled = dict(labelled, share=dict(percent=1, seed=0, labelled=False))
+train_dataloader = dict(
+    sampler=dict(type='MultiSourceSampler', batch_size=8, source_ratio=[1, 1]),
+    dataset=dict(
+        _delete_=True,
+        type='ConcatDataset',
+        datasets=[
+            dict(
+                labelled,
+                pipeline=[*_base_.geometry, _base_.background_mixup, _base_.labelled_views],
+            ),
+            dict(unlabelled, pipeline=[*_base_.geometry, _base_.unlabelled_views]),
+        ],
+    ),
+)

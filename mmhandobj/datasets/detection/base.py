@@ -1,0 +1,129 @@
+"""What all detection formats are read into, and checked as."""
+
+import abc
+import math
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from mmdet.datasets import BaseDetDataset
+
+from ...errors import InputError
+from ..schema import CLASSES, CONTACTS, NO_CONTACT, SIDES, UNKNOWN
+from ..splitting import choose_labelled
+
+
+@dataclass
+class Box:
+    """One annotation. `corners` is (x1, y1, x2, y2) in pixels; None means unknown."""
+
+    name: str
+    corners: Sequence[float]
+    id: Hashable = None
+    ignore: bool = False
+    side: str | None = None
+    contact: str | None = None
+    object_id: Hashable = None
+
+
+@dataclass
+class Frame:
+    """One image. `size` is the (width, height) that its annotation states, if it does."""
+
+    path: str
+    boxes: list[Box] = field(default_factory=list)
+    size: tuple[int, int] | None = None
+    id: Hashable = None
+
+
+def _folded(name: str) -> str:
+    return str(name).strip().casefold()
+
+
+def _code(value: str | None, names: Sequence[str], key: str) -> int:
+    if value is None:
+        return UNKNOWN
+    if _folded(value) not in names:
+        raise ValueError(f'{key} is {value!r}, not one of {", ".join(names)}')
+    return names.index(_folded(value))
+
+
+def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
+    """mmdet's instances, with codes for the attributes. `link` is an index into the result."""
+    classes = [_folded(name) for name in classes]
+    ids = {box.id for box in boxes}
+    for box in boxes:
+        x1, y1, x2, y2 = box.corners
+        if not all(map(math.isfinite, box.corners)) or x2 < x1 or y2 < y1:
+            raise ValueError(f'the box with corners {list(box.corners)} has no valid size')
+        if box.object_id is not None and (box.object_id not in ids or box.object_id == box.id):
+            raise ValueError(f'object_id {box.object_id} is no other annotation of this image')
+    # A click without a drag leaves an empty box in most labelling tools.
+    boxes = [b for b in boxes if b.corners[2] > b.corners[0] and b.corners[3] > b.corners[1]]
+    index_of = {box.id: index for index, box in enumerate(boxes) if box.id is not None}
+    instances = []
+    for box in boxes:
+        contact = _code(box.contact, CONTACTS, 'contact')
+        if contact == NO_CONTACT and box.object_id is not None:
+            raise ValueError(f'a hand with contact "none" has object_id {box.object_id}')
+        instances.append(
+            dict(
+                bbox=list(box.corners),
+                bbox_label=_code(box.name, classes, "a class (see the config's metainfo)"),
+                ignore_flag=int(box.ignore),
+                side=_code(box.side, SIDES, 'side'),
+                contact=contact,
+                link=index_of.get(box.object_id, UNKNOWN),
+            )
+        )
+    return instances
+
+
+class HandObjectDataset(BaseDetDataset, abc.ABC):
+    """Boxes, and for hands their side, contact state and link. Subclasses read one format.
+
+    Args:
+        name_pattern: Keep only the images whose file name matches this regular expression.
+        share: `dict(percent=5, seed=0)` keeps that share of the images, as `mmhandobj split`
+            picks it. With `labelled=False` it keeps the rest, without their boxes.
+    """
+
+    METAINFO = dict(classes=CLASSES)
+
+    def __init__(self, name_pattern: str = '', share: dict | None = None, **kwargs: Any) -> None:
+        self.name_pattern = re.compile(name_pattern)
+        self.share = share
+        super().__init__(**kwargs)
+
+    @abc.abstractmethod
+    def read_frames(self) -> Iterable[Frame]: ...
+
+    def folder(self, prefix: str) -> Path:
+        return Path(self.data_prefix.get(prefix, self.data_root or '')).expanduser()
+
+    def _select_share(
+        self, frames: list[Frame], percent: float, seed: int = 0, labelled: bool = True
+    ) -> list[Frame]:
+        chosen = choose_labelled([frame.path for frame in frames], percent, seed)
+        if labelled:
+            return [frame for frame in frames if frame.path in chosen]
+        return [Frame(f.path, [], f.size, f.id) for f in frames if f.path not in chosen]
+
+    def load_data_list(self) -> list[dict]:
+        frames = [f for f in self.read_frames() if self.name_pattern.search(Path(f.path).name)]
+        if self.share:
+            frames = self._select_share(frames, **self.share)
+        if not frames:
+            raise InputError(f'{self.ann_file or self.folder("img")}: no image is left to use')
+        return [self._data_info(frame, index) for index, frame in enumerate(frames)]
+
+    def _data_info(self, frame: Frame, index: int) -> dict:
+        try:
+            instances = to_instances(frame.boxes, self.metainfo['classes'])
+        except ValueError as error:
+            raise InputError(f'the annotation of {frame.path}: {error}') from None
+        size = dict(zip(('width', 'height'), frame.size or (), strict=False))
+        img_id = index if frame.id is None else frame.id
+        return dict(img_path=frame.path, img_id=img_id, instances=instances, **size)

@@ -1,0 +1,10 @@
+"""What can be known about a hand, and the codes that stand for it in tensors."""
+
+CLASSES = ('hand', 'object')
+SIDES = ('left', 'right')
+# The first five are Shan et al.'s states. `object` is one of the last two of them, unspecified.
+CONTACTS = ('none', 'self', 'person', 'portable', 'stationary', 'object')
+NO_CONTACT, SELF, PERSON, PORTABLE, STATIONARY, ANY_OBJECT = range(len(CONTACTS))
+
+# For a side, a contact state or a link. A hand that is known to touch nothing has no link either.
+UNKNOWN = -1

@@ -1,0 +1,41 @@
+"""Splitting off a share of the labels, for semi-supervised training."""
+
+import json
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import InputError
+from .text_files import parsing, read_json
+
+
+def choose_labelled(names: Iterable[str], percent: float, seed: int) -> set[str]:
+    """Picks at least one name, whatever their order. The shares of one seed are nested."""
+    if not 0 < percent < 100:
+        raise InputError(f'the labelled share must be between 0 and 100 percent, not {percent}')
+    ordered = sorted(names)
+    random.Random(seed).shuffle(ordered)
+    return set(ordered[: max(1, round(len(ordered) * percent / 100))])
+
+
+def split_coco(ann_file: Path, percent: float, seed: int, out_dir: Path) -> dict[Path, int]:
+    """Writes the labelled share and the rest as COCO files, and returns their image counts."""
+    coco = read_json(ann_file)
+    with parsing(ann_file):
+        chosen = choose_labelled((image['file_name'] for image in coco['images']), percent, seed)
+        labelled = [image for image in coco['images'] if image['file_name'] in chosen]
+        rest = [image for image in coco['images'] if image['file_name'] not in chosen]
+        ids = {str(image['id']) for image in labelled}
+        annotations = [a for a in coco['annotations'] if str(a['image_id']) in ids]
+    stem = f'{ann_file.stem}.{percent:g}pct-seed{seed}'
+    parts = {
+        out_dir / f'{stem}.labelled.json': dict(coco, images=labelled, annotations=annotations),
+        out_dir / f'{stem}.unlabelled.json': dict(coco, images=rest, annotations=[]),
+    }
+    for path, part in parts.items():
+        if path.exists() and read_json(path) != part:
+            raise InputError(f'{path}: exists already, with other content')
+    out_dir.mkdir(parents=True, exist_ok=True)
+    for path, part in parts.items():
+        path.write_text(json.dumps(part))
+    return {path: len(part['images']) for path, part in parts.items()}

@@ -1,0 +1,3 @@
+from .batched_rpn_head import BatchedRPNHead
+
+__all__ = ['BatchedRPNHead']

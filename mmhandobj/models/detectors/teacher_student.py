@@ -1,0 +1,139 @@
+"""Semi-supervised detectors. `TeacherHook` ends their burn-in and updates their teacher."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from mmdet.models import SemiBaseDetector, SoftTeacher
+from mmdet.models.utils import rename_loss_dict, reweight_loss_dict
+from mmdet.registry import MODELS
+from mmdet.structures import DetDataSample
+from mmdet.structures.bbox import bbox_project
+from mmengine.config import ConfigDict
+from mmengine.structures import InstanceData
+from torch import Tensor
+
+from ..task_modules.batched import has_area
+from .class_balance import ClassBalance
+
+Samples = list[DetDataSample]
+
+
+class BurnInDetector(SemiBaseDetector):
+    """Until it has a teacher, it trains on labels alone and predicts with the student.
+
+    Labelled images may come in two views of one geometry, as the branches `sup` and `sup_strong`.
+    """
+
+    has_teacher: Tensor
+
+    def __init__(self, semi_test_cfg: dict | None = None, **kwargs: Any) -> None:
+        super().__init__(semi_test_cfg=ConfigDict(semi_test_cfg or {}), **kwargs)
+        self.register_buffer('has_teacher', torch.tensor(False))
+
+    def loss(self, inputs: dict[str, Tensor], samples: dict[str, Samples]) -> dict[str, Tensor]:
+        if 'sup_strong' in inputs:
+            inputs = dict(inputs, sup=torch.cat([inputs['sup'], inputs['sup_strong']]))
+            samples = dict(samples, sup=samples['sup'] + samples['sup_strong'])
+        if not self.has_teacher:
+            return self.loss_by_gt_instances(inputs['sup'], samples['sup'])
+        losses = super().loss(inputs, samples)
+        counts = [self.count_pseudo_boxes(sample) for sample in samples['unsup_student']]
+        return dict(losses, pseudo_boxes_per_image=torch.tensor(sum(counts) / len(counts)))
+
+    def count_pseudo_boxes(self, sample: DetDataSample) -> int:
+        return len(sample.gt_instances)
+
+    def predict(self, batch_inputs: Tensor, batch_data_samples: Samples) -> Samples:
+        if self.has_teacher:
+            return super().predict(batch_inputs, batch_data_samples)
+        return self.student(batch_inputs, batch_data_samples, mode='predict')
+
+    def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
+        if f'{prefix}has_teacher' not in state_dict:
+            # mmdet's own checkpoints have a teacher; a plain detector's goes into both models.
+            paired = any(name.startswith('teacher.') for name in state_dict)
+            if not paired:
+                plain = dict(state_dict)
+                state_dict.clear()
+                for role in ('student', 'teacher'):
+                    state_dict.update({f'{role}.{name}': value for name, value in plain.items()})
+            state_dict[f'{prefix}has_teacher'] = torch.tensor(paired)
+        super()._load_from_state_dict(state_dict, prefix, *args)
+
+
+def _moved(found: InstanceData, seen: DetDataSample, view: DetDataSample) -> InstanceData:
+    """The boxes found in the view `seen`, where they are in `view`."""
+    found = InstanceData(bboxes=found.bboxes, labels=found.labels, scores=found.scores)
+    source, target = (sample.get('homography_matrix', np.eye(3)) for sample in (seen, view))
+    if np.array_equal(source, target):
+        return found
+    matrix = found.bboxes.new_tensor(target @ np.linalg.inv(source))
+    with torch.autocast(matrix.device.type, enabled=False):
+        found.bboxes = bbox_project(found.bboxes, matrix, view.img_shape)
+    return found[has_area(found.bboxes)]
+
+
+@MODELS.register_module()
+class UnbiasedTeacher(BurnInDetector):
+    """Liu et al. 2021: the teacher's confident boxes train classification, and never regression.
+
+    `semi_train_cfg` takes `cls_pseudo_thr` and `unsup_weight`. The detector's box head should use
+    `SoftmaxFocalLoss`.
+
+    Args:
+        class_balance: Options for `ClassBalance`, which then replaces the paper's one threshold.
+    """
+
+    def __init__(self, class_balance: dict | None = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.class_balance = None
+        if class_balance is not None:
+            classes = self.student.roi_head.bbox_head.num_classes
+            start = self.semi_train_cfg.cls_pseudo_thr
+            self.class_balance = ClassBalance(classes, start, **class_balance)
+
+    def loss_by_gt_instances(self, batch_inputs: Tensor, batch_data_samples: Samples) -> dict:
+        if self.class_balance:
+            self.class_balance.observe_labels([s.gt_instances for s in batch_data_samples])
+        return super().loss_by_gt_instances(batch_inputs, batch_data_samples)
+
+    @torch.no_grad()
+    def get_pseudo_instances(self, batch_inputs: Tensor, batch_data_samples: Samples) -> tuple:
+        self.teacher.eval()
+        return self.teacher.predict(batch_inputs, batch_data_samples, rescale=False), {}
+
+    def project_pseudo_instances(self, teacher_samples: Samples, samples: Samples) -> Samples:
+        """Gives each of the student's views the boxes that the teacher is sure of."""
+        for seen, sample in zip(teacher_samples, samples, strict=True):
+            found = _moved(seen.pred_instances, seen, sample)
+            if self.class_balance:
+                chosen, doubtful = self.class_balance(found)
+                sample.ignored_instances = InstanceData(bboxes=found.bboxes[doubtful])
+            else:
+                chosen = found.scores > self.semi_train_cfg.cls_pseudo_thr
+            sample.gt_instances = found[chosen.nonzero()[:, 0]]
+        if self.class_balance:
+            self.class_balance.observe_pseudo_boxes([sample.gt_instances for sample in samples])
+        return samples
+
+    def loss_by_pseudo_instances(
+        self, batch_inputs: Tensor, batch_data_samples: Samples, batch_info: Any = None
+    ) -> dict[str, Tensor]:
+        losses = self.student.loss(batch_inputs, batch_data_samples)
+        classification = {name: loss for name, loss in losses.items() if name.endswith('_cls')}
+        weight = self.semi_train_cfg.get('unsup_weight', 1.0)
+        return rename_loss_dict('unsup_', reweight_loss_dict(classification, weight))
+
+
+@MODELS.register_module()
+class BurnInSoftTeacher(BurnInDetector, SoftTeacher):
+    """mmdet's `SoftTeacher`, with a burn-in and the count of pseudo boxes in the log."""
+
+    def get_pseudo_instances(self, batch_inputs: Tensor, batch_data_samples: Samples) -> tuple:
+        self.teacher.eval()  # mmdet leaves it in training mode, which drifts its batch norm
+        return super().get_pseudo_instances(batch_inputs, batch_data_samples)
+
+    def count_pseudo_boxes(self, sample: DetDataSample) -> int:
+        # It keeps weaker boxes too, for the RPN and for regression.
+        return int((sample.gt_instances.scores > self.semi_train_cfg.cls_pseudo_thr).sum())

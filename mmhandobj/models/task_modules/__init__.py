@@ -1,0 +1,3 @@
+from .caffe_boxes import CaffeAnchorGenerator, CaffeBoxCoder
+
+__all__ = ['CaffeAnchorGenerator', 'CaffeBoxCoder']
