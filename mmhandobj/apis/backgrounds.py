@@ -1,0 +1,80 @@
+"""Picking backgrounds: frames that show no hand and no object in contact."""
+
+import heapq
+from collections import Counter
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ..datasets.frames import FrameSource
+from ..datasets.image_files import write_image
+from ..errors import InputError
+from ..visualization.layout import grid, put_label
+from .outputs import require_empty, with_progress
+from .predictor import Predictor
+
+_SHEET_COLUMNS, _SHEET_FRAMES, _THUMBNAIL = 8, 64, (224, 168)
+
+
+class DuplicateFilter:
+    """Remembers images by a 64-bit difference hash, which noise and re-encoding barely change."""
+
+    def __init__(self, max_distance: int) -> None:
+        self.max_distance = max_distance
+        self._hashes = bytearray()
+
+    def is_new(self, image: np.ndarray) -> bool:
+        """Whether the image is unlike all that were new before."""
+        small = cv2.resize(image, (9, 8), interpolation=cv2.INTER_AREA).sum(axis=2)
+        code = np.packbits(small[:, 1:] > small[:, :-1])
+        if self._hashes:
+            known = np.frombuffer(bytes(self._hashes), np.uint8).reshape(-1, 8)
+            if np.unpackbits(known ^ code, axis=1).sum(axis=1).min() <= self.max_distance:
+                return False
+        self._hashes += code.tobytes()
+        return True
+
+
+def contact_sheet_path(out: Path) -> Path:
+    """Beside the folder: inside, it would be mixed in as a background."""
+    return out.resolve().with_name(f'{out.resolve().name}_contact_sheet.jpg')
+
+
+def pick_backgrounds(
+    frames: FrameSource,
+    detector: Predictor,
+    out: Path,
+    score_thr: float = 0.1,
+    max_distance: int = 6,
+) -> Counter[str]:
+    """Saves the frames with no detection from `score_thr` up, less near-duplicates.
+
+    The contact sheet shows those with the highest scores, the likeliest to hide a hand.
+    Returns how many frames were `kept`, `occupied` and `duplicate`.
+    """
+    if detector.segments:
+        raise InputError('picking backgrounds needs a detector, and this model is a segmentor')
+    require_empty(out)
+    duplicates, counts = DuplicateFilter(max_distance), Counter[str]()
+    doubtful: list[tuple[float, str, np.ndarray]] = []
+    for frame, sample in with_progress(detector.stream(frames)):
+        score = max(sample.pred_instances.scores.tolist(), default=0.0)
+        if score >= score_thr:
+            counts['occupied'] += 1
+        elif not duplicates.is_new(frame.image):
+            counts['duplicate'] += 1
+        else:
+            counts['kept'] += 1
+            write_image(out / f'{frame.stem}.jpg', frame.image)
+            thumbnail = cv2.resize(frame.image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+            heapq.heappush(doubtful, (score, frame.stem, thumbnail))
+            if len(doubtful) > _SHEET_FRAMES:
+                heapq.heappop(doubtful)
+    if doubtful:
+        tiles = [
+            put_label(thumbnail, f'{score:.2f} {stem[-24:]}')
+            for score, stem, thumbnail in sorted(doubtful, reverse=True)
+        ]
+        write_image(contact_sheet_path(out), grid(tiles, min(len(tiles), _SHEET_COLUMNS)))
+    return counts

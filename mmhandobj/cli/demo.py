@@ -1,0 +1,16 @@
+"""Run both methods end to end on synthetic data."""
+
+import argparse
+from pathlib import Path
+
+from ..demo import run_demo
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        '--out', type=Path, default=Path('work_dirs/demo'), help='default: %(default)s'
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    run_demo(args.out)

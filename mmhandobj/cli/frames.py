@@ -1,0 +1,22 @@
+"""Save the frames of videos as images, to train or adapt on."""
+
+import argparse
+
+from ..apis.outputs import require_empty, with_progress
+from ..datasets.frames import FrameSource
+from ..datasets.image_files import write_image
+from .options import add_frame_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_frame_arguments(parser, stride=15)
+
+
+def run(args: argparse.Namespace) -> None:
+    frames, count = FrameSource(args.input, args.stride), 0
+    require_empty(args.out)
+    for frame in with_progress(frames):
+        write_image(args.out / f'{frame.stem}.jpg', frame.image)
+        count += 1
+    print(f'{count} frames: {args.out}')
+    frames.raise_errors()

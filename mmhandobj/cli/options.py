@@ -1,0 +1,68 @@
+"""Flags that several subcommands share."""
+
+import argparse
+import os
+from pathlib import Path
+
+from mmengine.config import Config, DictAction
+
+from ..apis import load_config
+
+
+def add_config_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('config', help='a config file, or a shipped one such as configs/uma/...')
+    parser.add_argument(
+        '--cfg-options',
+        nargs='+',
+        action=DictAction,
+        metavar='KEY=VALUE',
+        help='override config entries, such as train_cfg.max_epochs=2',
+    )
+
+
+def add_runner_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_arguments(parser)
+    parser.add_argument('--work-dir', help='for logs and checkpoints (default: work_dirs/CONFIG)')
+    parser.add_argument('--launcher', choices=['none', 'pytorch', 'slurm', 'mpi'], default='none')
+    parser.add_argument('--local_rank', '--local-rank', type=int, default=0)
+
+
+def runner_config(args: argparse.Namespace) -> Config:
+    os.environ.setdefault('LOCAL_RANK', str(args.local_rank))
+    cfg = load_config(args.config, args.cfg_options, args.work_dir)
+    cfg.launcher = args.launcher
+    return cfg
+
+
+def positive_int(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f'{text!r} is not a whole number of 1 or more')
+    return int(text)
+
+
+def score(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f'{text} is not between 0 and 1')
+    return float(text)
+
+
+def add_frame_arguments(parser: argparse.ArgumentParser, stride: int) -> None:
+    parser.add_argument('input', help='an image, a video, a folder of either, or a quoted glob')
+    parser.add_argument('--out', type=Path, required=True, help='a new or empty folder')
+    parser.add_argument(
+        '--stride',
+        type=positive_int,
+        default=stride,
+        help='take every Nth frame (default: %(default)s)',
+    )
+
+
+def add_model_arguments(parser: argparse.ArgumentParser, score_thr: float) -> None:
+    parser.add_argument('--model', required=True, help='a checkpoint')
+    parser.add_argument(
+        '--score-thr',
+        type=score,
+        default=score_thr,
+        help='the floor for boxes (default: %(default)s)',
+    )
+    parser.add_argument('--device', help='default: a GPU if there is one')

@@ -1,0 +1,3 @@
+from .shan import convert_shan
+
+__all__ = ['convert_shan']

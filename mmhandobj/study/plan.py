@@ -1,0 +1,68 @@
+"""A study file, expanded into one job for each row and seed."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from mmengine.config import Config
+
+from ..apis import load_config
+from ..errors import InputError
+
+
+@dataclass
+class Job:
+    """A config to train, unless it only scores the checkpoint of `parent`, and then to test."""
+
+    group: str
+    row: str
+    seed: int
+    cfg: Config
+    trains: bool
+    parent: 'Job | None'
+    # A hash of all that decides the result: a changed config is never taken for a finished run.
+    key: str
+
+    @property
+    def checkpoint(self) -> Path:
+        return Path(self.cfg.work_dir, 'final.pth')
+
+
+@dataclass
+class Study:
+    name: str
+    columns: dict[str, str]
+    plots: list[dict]
+    jobs: list[Job]
+
+
+def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options: dict) -> Job:
+    seeds = dict.fromkeys(['randomness.seed', *row.get('seed_keys', [])], seed)
+    cfg = load_config(row['config'], {**row.get('options', {}), **seeds, **options})
+    trains = row.get('train', True)
+    if parent is None and not trains:
+        raise InputError(f'the row {row["name"]!r} does not train, so it needs `after`')
+    cfg.work_dir = ''
+    identity = json.dumps([cfg.to_dict(), trains, parent and parent.key], sort_keys=True)
+    key = hashlib.sha256(identity.encode()).hexdigest()[:10]
+    cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')
+    if parent is not None:
+        cfg.load_from = str(parent.checkpoint)
+    return Job(row.get('group', ''), row['name'], seed, cfg, trains, parent, key)
+
+
+def load_study(path: str | Path, work_dir: Path, options: dict | None = None) -> Study:
+    """Reads a study (see docs/studies.md). `options` apply to every one of its configs."""
+    spec = load_config(path)
+    jobs: dict[tuple[str, str, int], Job] = {}
+    for row in spec.rows:
+        group = row.get('group', '')
+        for seed in row.get('seeds', spec.seeds):
+            parent = jobs.get((group, row.get('after'), seed))
+            if 'after' in row and parent is None:
+                raise InputError(f'{path}: no row {row["after"]!r} with seed {seed} comes earlier')
+            if (group, row['name'], seed) in jobs:
+                raise InputError(f'{path}: two rows are named {row["name"]!r}')
+            jobs[group, row['name'], seed] = _make_job(row, seed, parent, work_dir, options or {})
+    return Study(Path(path).stem, dict(spec.columns), spec.get('plots', []), list(jobs.values()))

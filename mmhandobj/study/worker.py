@@ -1,0 +1,32 @@
+"""One job of a study, as a process: `python -m mmhandobj.study.worker CONFIG train|test`."""
+
+import sys
+import time
+from pathlib import Path
+
+import torch
+from mmengine.config import Config
+
+from ..apis import run_test, run_training
+from ..datasets.text_files import read_json, write_json
+
+
+def work(cfg: Config, trains: bool) -> None:
+    started, folder = time.monotonic(), Path(cfg.work_dir)
+    if trains:
+        run_training(cfg, resume=True).save_checkpoint(
+            cfg.work_dir, 'final.pth', save_optimizer=False, save_param_scheduler=False
+        )
+    scores = run_test(cfg, folder / 'final.pth' if trains else cfg.load_from)
+    result = dict(
+        scores={name: round(float(value), 5) for name, value in scores.items()},
+        seconds=round(time.monotonic() - started),
+        device=torch.cuda.get_device_name() if torch.cuda.is_available() else 'CPU',
+    )
+    if (folder / 'rounds.json').is_file():
+        result['rounds'] = read_json(folder / 'rounds.json')
+    write_json(folder / 'result.json', result)
+
+
+if __name__ == '__main__':
+    work(Config.fromfile(sys.argv[1]), trains=sys.argv[2] == 'train')

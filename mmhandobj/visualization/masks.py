@@ -1,0 +1,28 @@
+"""Drawing masks and uncertainty."""
+
+import cv2
+import numpy as np
+
+_HAND_COLOUR = (120, 220, 0)
+_LARGEST_DEVIATION = 0.5  # of a value in [0, 1]
+
+
+def draw_mask(image: np.ndarray, mask: np.ndarray, truth: np.ndarray | None = None) -> np.ndarray:
+    """Tints the predicted hand green, and outlines the true one in magenta."""
+    tinted = cv2.addWeighted(image, 0.5, np.full_like(image, _HAND_COLOUR), 0.5, 0)
+    picture = np.where(mask[..., None] > 0, tinted, image)
+    if truth is not None:
+        contours, _ = cv2.findContours(
+            (truth == 1).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+        )
+        cv2.drawContours(picture, contours, -1, (255, 0, 255), max(1, len(image) // 300))
+    return picture
+
+
+def uncertainty_levels(variance: np.ndarray) -> np.ndarray:
+    """The standard deviation as uint8, on one scale for all images."""
+    return (np.clip(np.sqrt(variance) / _LARGEST_DEVIATION, 0, 1) * 255).round().astype(np.uint8)
+
+
+def draw_uncertainty(variance: np.ndarray) -> np.ndarray:
+    return cv2.applyColorMap(uncertainty_levels(variance), cv2.COLORMAP_INFERNO)

@@ -1,0 +1,45 @@
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..datasets.frames import InputFrame
+from ..datasets.image_files import write_image
+
+_TICK = Fraction(1, 1000)
+
+
+class OverlayWriter:
+    """Writes a picture for each still image and, with the input's timing, an MP4 for each video."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._video: Any = None
+        self._file = ''
+
+    def add(self, frame: InputFrame, picture: np.ndarray) -> None:
+        if frame.time is None:
+            write_image(self.folder / f'{frame.stem}.jpg', picture)
+            return
+        import av  # slow to import, and only videos need it
+
+        if frame.file != self._file:
+            self.close()
+            path = self.folder.absolute() / f'{Path(frame.stem).parent}.mp4'
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._video, self._file, self._tick = av.open(str(path), 'w'), frame.file, -1
+            stream = self._video.add_stream('libx264', options=dict(preset='veryfast'))
+            # Players need even sides.
+            stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
+            stream.codec_context.time_base = _TICK
+        encoded = av.VideoFrame.from_ndarray(picture, format='bgr24')
+        self._tick = max(self._tick + 1, round(frame.time / _TICK))
+        encoded.pts, encoded.time_base = self._tick, _TICK
+        self._video.mux(self._video.streams.video[0].encode(encoded))
+
+    def close(self) -> None:
+        if self._video is not None:
+            self._video.mux(self._video.streams.video[0].encode())
+            self._video.close()
+            self._video = None
