@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+import torch
+from mmseg.registry import DATASETS
+from PIL import Image
+from support import build
+
+from mmhandobj.datasets.image_files import write_image
+from mmhandobj.datasets.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
+from mmhandobj.datasets.transforms.load_masks import read_hand_mask
+from mmhandobj.errors import InputError
+
+MASK = np.zeros((24, 32), np.uint8)
+MASK[5:15, 9:20] = 1
+LOAD = [dict(type='LoadImageFromFile'), dict(type='LoadHandMask')]
+
+
+def dataset(root, split='train'):
+    cfg = dict(type='HandMaskDataset', data_root=str(root), split=split, pipeline=LOAD)
+    return build(cfg, 'mmseg', DATASETS)
+
+
+def palette_mask():
+    mask = Image.fromarray(MASK).convert('P')
+    mask.putpalette([0, 0, 0, 128, 0, 0])
+    return mask
+
+
+@pytest.mark.parametrize(
+    ('name', 'mask'),
+    [
+        ('a.png', Image.fromarray(MASK)),
+        ('a.png', Image.fromarray(MASK * 255)),
+        ('a.png', Image.fromarray(MASK > 0)),
+        ('a.png', Image.fromarray(MASK.astype(np.uint16) * 65535)),
+        ('a.png', palette_mask()),
+        ('a.png', Image.fromarray(np.dstack([MASK * 255, MASK * 0, MASK * 0]))),
+        ('a.png', Image.fromarray(MASK * 255).convert('RGBA')),
+        ('a.png', Image.fromarray(np.dstack([MASK * 0 + 255] * 3 + [MASK * 255]))),
+        ('a.JPG', Image.fromarray(MASK * 255)),
+    ],
+)
+def test_masks_read_alike_however_they_are_saved(tmp_path, name, mask):
+    write_image(tmp_path / 'train/a.JPEG', np.zeros((24, 32, 3), np.uint8))
+    (tmp_path / 'trainannot').mkdir()
+    mask.save(tmp_path / 'trainannot' / name)
+    np.testing.assert_array_equal(dataset(tmp_path)[0]['gt_seg_map'], MASK)
+
+
+def test_a_mask_of_0_1_and_255_needs_hand_values(tmp_path):
+    write_image(tmp_path / 'a.png', np.array([[0, 1, 255]], np.uint8))
+    with pytest.raises(InputError, match='hand_values'):
+        read_hand_mask(tmp_path / 'a.png')
+    assert read_hand_mask(tmp_path / 'a.png', hand_values=[1]).tolist() == [[0, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ('files', 'message'),
+    [
+        ({'train/a.png': MASK}, 'trainannot: no such folder'),
+        ({'train/a.png': MASK, 'trainannot/b.png': MASK}, r'a\.png: no mask'),
+        ({'train/a.png': MASK, 'train/a.jpg': MASK}, 'two images with one name'),
+        ({'train/a.png': MASK, 'trainannot/a.png': MASK.T}, r'a\.png is 24x32 but .* 32x24.*EXIF'),
+    ],
+)
+def test_faulty_sets_name_the_file(tmp_path, files, message):
+    for name, image in files.items():
+        write_image(tmp_path / name, image)
+    with pytest.raises(InputError, match=message):
+        dataset(tmp_path)[0]
+
+
+@pytest.mark.parametrize(('name', 'sizes'), [('UTG', [654, 201]), ('Yale_Human_Grasp', [366, 122])])
+def test_real_sets(real_data, name, sizes):
+    splits = [dataset(real_data(name), split) for split in ('train', 'test')]
+    assert [len(split) for split in splits] == sizes
+    assert np.unique(splits[0][0]['gt_seg_map']).tolist() == [0, 1]
+
+
+def test_packed_labels_round_trip_and_padding_has_no_weight():
+    label, weight = torch.rand(500) > 0.5, torch.linspace(0, 1, 500)
+    unpacked = unpack_pseudo_label(pack_pseudo_label(label, weight))
+    torch.testing.assert_close(unpacked, (label.float(), weight), atol=0.004, rtol=0)
+    assert unpack_pseudo_label(torch.tensor(255)) == (0, 0)
+
+
+def test_pseudo_labels_stay_aligned_under_augmentation(tmp_path):
+    # Blue shows the label and green the weight. The label file is at half the image's size.
+    label, weight = torch.rand(2, 4, 4).round().repeat_interleave(12, 1).repeat_interleave(16, 2)
+    image = (torch.stack([label, weight, weight * 0], dim=2) * 255).byte().numpy()
+    write_image(tmp_path / 'frames/a.png', image.repeat(2, 0).repeat(2, 1))
+    write_image(tmp_path / 'labels/0000000.png', pack_pseudo_label(label, weight).numpy())
+    pipeline = [
+        dict(type='LoadImageFromFile'),
+        dict(type='LoadPseudoLabel'),
+        dict(type='RandomResize', scale=(128, 96), ratio_range=(0.7, 1.5)),
+        dict(type='RandomRotate', prob=1, degree=40),
+        dict(type='RandomCrop', crop_size=(80, 100)),
+        dict(type='RandomFlip', prob=0.5),
+        dict(type='Pad', size=(110, 90)),
+    ]
+    cfg = dict(images=str(tmp_path / 'frames'), pipeline=pipeline, label_pipeline=[])
+    frames = build(dict(type='TargetImageDataset', **cfg), 'mmseg', DATASETS)
+    frames.label_dir = tmp_path / 'labels'
+    np.random.seed(0)
+    for _ in range(10):
+        sample = frames[0]
+        maps = torch.stack(unpack_pseudo_label(torch.from_numpy(sample['gt_seg_map'].copy())), 2)
+        assert np.abs(maps.numpy() - sample['img'][..., :2] / 255).mean() < 0.03

@@ -1,0 +1,60 @@
+"""The batched heads against mmdet's own, on the same weights."""
+
+import copy
+
+import pytest
+import torch
+from mmdet.models.task_modules import RandomSampler
+from support import build, detection_batch, tiny_detector
+
+from mmhandobj.models.task_modules.batched import draw
+
+SIZES = [(96, 128), (64, 90), (70, 128)]
+
+
+@pytest.fixture(params=[True, False], ids=['class-agnostic', 'per-class'])
+def ours_and_mmdets(request, device):
+    cfg = tiny_detector()
+    cfg.roi_head.attribute_head = None
+    cfg.roi_head.bbox_head.reg_class_agnostic = request.param
+    # Take every candidate, so that no draw is random.
+    for stage in ('rpn', 'rcnn'):
+        cfg.train_cfg[stage].sampler.update(num=10000, pos_fraction=0.5)
+    stock = copy.deepcopy(cfg)
+    stock.rpn_head.type, stock.roi_head.type = 'RPNHead', 'StandardRoIHead'
+    del stock.roi_head.attribute_head
+    ours, theirs = (build(model, 'mmdet').to(device) for model in (cfg, stock))
+    theirs.load_state_dict(ours.state_dict())
+    return ours, theirs
+
+
+def test_losses_equal_mmdets(ours_and_mmdets):
+    batch = ours_and_mmdets[0].data_preprocessor(detection_batch(SIZES), True)
+    ours, theirs = (
+        model.parse_losses(model(**copy.deepcopy(batch), mode='loss'))[1]
+        for model in ours_and_mmdets
+    )
+    assert ours['loss_bbox'] > 0
+    # mmdet counts an image without positives as if it had one, in the RPN's denominator.
+    torch.testing.assert_close(ours, theirs, rtol=2e-3, atol=1e-5)
+
+
+def test_detections_equal_mmdets(ours_and_mmdets):
+    batch = detection_batch(SIZES)
+    with torch.no_grad():
+        ours, theirs = (model.eval().test_step(copy.deepcopy(batch)) for model in ours_and_mmdets)
+    for our, their in zip(ours, theirs, strict=True):
+        assert len(their.pred_instances) > 5
+        for key, expected in their.pred_instances.items():
+            torch.testing.assert_close(our.pred_instances[key], expected, rtol=0, atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ('positives', 'negatives', 'expected'),
+    [(9, 20, (2, 6)), (1, 20, (1, 7)), (9, 3, (2, 3)), (0, 0, (0, 0))],
+)
+def test_sampling_keeps_the_share_of_positives(positives, negatives, expected):
+    kinds = torch.tensor([[1] * positives + [0] * negatives + [-1] * 5])
+    indices, valid = draw(RandomSampler(num=8, pos_fraction=0.25), kinds == 1, kinds == 0)
+    assert sorted(kinds[0, indices[valid]].tolist()) == [0] * expected[1] + [1] * expected[0]
+    assert len(indices.unique()) == indices.numel()

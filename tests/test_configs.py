@@ -1,0 +1,42 @@
+"""Every shipped config builds."""
+
+import pytest
+import torch
+from mmengine.dataset import Compose
+from mmengine.registry import DefaultScope
+from support import build
+
+from mmhandobj.apis import load_config
+from mmhandobj.apis.stored_config import stored_config
+from mmhandobj.paths import CONFIG_DIR
+from mmhandobj.study import load_study
+
+CONFIGS = sorted(p for p in CONFIG_DIR.glob('*/*.py') if p.parent.name not in ('_base_', 'studies'))
+
+
+@pytest.mark.parametrize('path', CONFIGS, ids=lambda path: path.stem)
+def test_the_model_builds_from_the_text_that_its_checkpoints_hold(path):
+    cfg = load_config(path)
+    stored = stored_config(dict(meta=dict(cfg=cfg.pretty_text)), path)
+    assert stored.model == cfg.model
+    with torch.device('meta'):
+        model = build(stored.model, cfg.default_scope)
+    with DefaultScope.overwrite_default_scope(cfg.default_scope):
+        assert Compose(stored.test_dataloader.dataset.pipeline).transforms
+    assert any(parameter.requires_grad for parameter in model.parameters())
+
+
+@pytest.mark.parametrize(
+    'path', sorted(CONFIG_DIR.glob('studies/*.py')), ids=lambda path: path.stem
+)
+def test_no_two_runs_of_a_study_are_the_same(path, tmp_path):
+    jobs = load_study(path, tmp_path).jobs
+    assert len({job.key for job in jobs}) == len(jobs) > 1
+
+
+def test_the_mixup_baseline_draws_only_on_the_labelled_share(tmp_path):
+    for job in load_study('configs/studies/surgery_few_labels.py', tmp_path).jobs:
+        if job.row == '+ Mixup':
+            labelled, unlabelled = job.cfg.train_dataloader.dataset.datasets
+            assert labelled.pipeline[-2].dataset.share == labelled.share
+            assert labelled.share.seed == unlabelled.share.seed == job.seed

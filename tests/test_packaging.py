@@ -1,0 +1,26 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPO = Path(__file__).parent.parent
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.mark.skipif(shutil.which('git') is None or not (REPO / '.git').exists(), reason='needs git')
+def test_an_install_from_git_trains_outside_the_checkout(demo_dir, tmp_path):
+    site = tmp_path / 'site'
+    run(sys.executable, '-m', 'pip', 'install', '--no-deps', '-t', site, f'git+{REPO.as_uri()}')
+    assert (site / 'mmhandobj/configs/demo/source.py').is_file()
+    options = 'train_cfg.max_epochs=1', f'train_dataloader.dataset.data_root={demo_dir}/data/source'
+    command = site / 'bin/mmhandobj', 'train', 'configs/demo/source.py', '--cfg-options', *options
+    run(*command, cwd=tmp_path, env={**os.environ, 'PYTHONPATH': str(site)})
+    assert (tmp_path / 'work_dirs/source/epoch_1.pth').is_file()
