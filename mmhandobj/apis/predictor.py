@@ -31,9 +31,7 @@ class Predictor:
             self._pipeline = Compose([s for s in dataset.pipeline if 'Load' not in s.type])
         load_all_weights(model, stored)
         self.device = torch.device(device or get_device())
-        # Not chained: a teacher-student pair's preprocessor returns itself from `to`.
-        model.to(self.device)
-        self.model = model.eval()
+        self.model = model.to(self.device).eval()
         self.segments = cfg.default_scope == 'mmseg'
         self.classes: Sequence[str] = stored['meta']['dataset_meta']['classes']
 

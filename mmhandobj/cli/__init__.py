@@ -1,20 +1,33 @@
 """The `mmhandobj` command. Each module here is a subcommand, with `add_arguments` and `run`."""
 
 import argparse
+import importlib
 import sys
 from collections.abc import Sequence
 
 from ..errors import InputError
-from . import backgrounds, browse, convert, demo, fetch, frames, predict, split, study, test, train
 
-COMMANDS = (train, test, predict, backgrounds, frames, split, browse, convert, study, fetch, demo)
+COMMANDS = (
+    'train',
+    'test',
+    'predict',
+    'backgrounds',
+    'frames',
+    'split',
+    'browse',
+    'convert',
+    'study',
+    'benchmark',
+    'fetch',
+    'demo',
+)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog='mmhandobj', description='Hands in first-person video.')
     subparsers = parser.add_subparsers(required=True, metavar='COMMAND')
-    for command in COMMANDS:
-        name = command.__name__.rpartition('.')[2]
+    for name in COMMANDS:
+        command = importlib.import_module(f'.{name}', __name__)
         subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)

@@ -77,6 +77,7 @@ def test_coco_attributes_are_optional(tmp_path):
         (dict(hand=dict(bbox=[1, 2, 3])), 'annotation 7'),
         (dict(hand=dict(bbox=[10, 10, -5, 5])), 'no valid size'),
         (dict(names=('hand', 'cup')), "'cup', not one of hand, object"),
+        (dict(names=('hand', None)), "'None', not one of hand, object"),
         (dict(image=dict(width=50, height=100)), 'is 100x50, but was annotated at 50x100'),
     ],
 )

@@ -17,6 +17,7 @@ def ours_and_mmdets(request, device):
     cfg = tiny_detector()
     cfg.roi_head.attribute_head = None
     cfg.roi_head.bbox_head.reg_class_agnostic = request.param
+    cfg.test_cfg.rpn.min_bbox_size = 8  # slivers at the border pool the same features, and tie
     # Take every candidate, so that no draw is random.
     for stage in ('rpn', 'rcnn'):
         cfg.train_cfg[stage].sampler.update(num=10000, pos_fraction=0.5)
@@ -40,9 +41,10 @@ def test_losses_equal_mmdets(ours_and_mmdets):
 
 
 def test_detections_equal_mmdets(ours_and_mmdets):
-    batch = detection_batch(SIZES)
+    batch = ours_and_mmdets[0].data_preprocessor(detection_batch(SIZES))
+    batch['inputs'].normal_()  # flat padding gives tied scores, which either may break its own way
     with torch.no_grad():
-        ours, theirs = (model.eval().test_step(copy.deepcopy(batch)) for model in ours_and_mmdets)
+        ours, theirs = (m.eval()(**copy.deepcopy(batch), mode='predict') for m in ours_and_mmdets)
     for our, their in zip(ours, theirs, strict=True):
         assert len(their.pred_instances) > 5
         for key, expected in their.pred_instances.items():

@@ -71,7 +71,7 @@ def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
         instances.append(
             dict(
                 bbox=list(box.corners),
-                bbox_label=_code(box.name, classes, "a class (see the config's metainfo)"),
+                bbox_label=_code(str(box.name), classes, "a class (see the config's metainfo)"),
                 ignore_flag=int(box.ignore),
                 side=_code(box.side, SIDES, 'side'),
                 contact=contact,

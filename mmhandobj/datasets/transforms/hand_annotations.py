@@ -57,7 +57,7 @@ class PackHandInputs(PackDetInputs):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.meta_keys = (*self.meta_keys, 'homography_matrix')  # for pseudo boxes
+        self.meta_keys: tuple[str, ...] = (*self.meta_keys, 'homography_matrix')  # for pseudo boxes
 
     def transform(self, results: dict) -> dict:
         packed = super().transform(results)

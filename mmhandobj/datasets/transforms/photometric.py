@@ -21,7 +21,7 @@ def _jitter_colour(image: np.ndarray, strength: float, hue: float) -> np.ndarray
     return cv2.transform(image, brightness * np.column_stack([contrast * matrix, offset]))
 
 
-def _erase(image: np.ndarray, area: Sequence[float], ratio: Sequence[float]) -> None:
+def _erase(image: np.ndarray, area: tuple[float, float], ratio: tuple[float, float]) -> None:
     height, width = image.shape[:2]
     pixels = height * width * np.random.uniform(*area)
     aspect = np.exp(np.random.uniform(*np.log(ratio)))

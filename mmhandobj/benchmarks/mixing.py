@@ -1,0 +1,45 @@
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from mmdet.datasets.transforms import MixUp
+
+from ..datasets.image_files import read_image, write_image
+from ..datasets.transforms import BackgroundMixUp
+from .timing import Comparison, median_seconds
+
+
+def _photo(width: int, height: int) -> np.ndarray:
+    """Smooth noise, which decodes about as fast as a photograph."""
+    return cv2.resize(np.random.randint(256, size=(135, 240, 3), dtype=np.uint8), (width, height))
+
+
+def _sample(image: np.ndarray) -> dict:
+    return dict(
+        img=image,
+        gt_bboxes=np.array([[10, 10, 90, 90]], np.float32),
+        gt_bboxes_labels=np.zeros(1, np.int64),
+        gt_ignore_flags=np.zeros(1, bool),
+    )
+
+
+def _mmdet_mixup(image: np.ndarray, other: Path) -> None:
+    mix = MixUp(img_scale=image.shape[1::-1], ratio_range=(1.0, 1.0))
+    mix(dict(_sample(image), mix_results=[_sample(read_image(other))]))
+
+
+def background_mixup() -> Iterator[Comparison]:
+    """Against mmdet's `MixUp`, with the loading of its second image."""
+    for size, background_size in [((1333, 750), (1920, 1080)), ((384, 288), (480, 320))]:
+        image = _photo(*size)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, 'background.jpg')
+            write_image(path, _photo(*background_size))
+            peer = median_seconds(partial(_mmdet_mixup, image, path), 20)
+            for state, cache_mb in dict(cached=256, uncached=0).items():
+                mix = BackgroundMixUp(folder, prob=1, cache_mb=cache_mb)
+                ours = median_seconds(partial(mix, _sample(image)), 20)
+                yield Comparison(f'BackgroundMixUp at {size[0]}x{size[1]}, {state}', peer, ours)
