@@ -6,4 +6,4 @@ _base_ = [
 ]
 
 model = dict(roi_head=dict(bbox_head=dict(num_classes=8), attribute_head=None))
-train_dataloader = dict(dataset=dict(share=dict(percent=1, seed=0)))
+train_dataloader = dict(dataset=dict(share=dict(percent=5, seed=0)))

@@ -7,6 +7,7 @@ _base_ = [
 
 labelled = dict(_base_.train_dataloader.dataset, share=dict(percent=1, seed=0))
 unlabelled = dict(labelled, share=dict(percent=1, seed=0, labelled=False))
+_base_.unlabelled_views.unsup_student.insert(0, _base_.background_mixup)
 train_dataloader = dict(
     sampler=dict(type='MultiSourceSampler', batch_size=8, source_ratio=[1, 1]),
     dataset=dict(

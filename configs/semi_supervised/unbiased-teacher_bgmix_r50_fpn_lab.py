@@ -7,6 +7,7 @@ _base_ = [
 
 labelled = _base_.train_dataloader.dataset
 unlabelled = dict(type='UnlabelledImageDataset', images='data/lab/unlabelled')
+_base_.unlabelled_views.unsup_student.insert(0, _base_.background_mixup)
 train_dataloader = dict(
     sampler=dict(type='MultiSourceSampler', batch_size=8, source_ratio=[1, 1]),
     dataset=dict(

@@ -7,9 +7,9 @@ model = dict(
     data_preprocessor=dict(
         type='MultiBranchDataPreprocessor', data_preprocessor=_base_.model.data_preprocessor
     ),
-    semi_train_cfg=dict(cls_pseudo_thr=0.7, unsup_weight=2.0),
+    semi_train_cfg=dict(cls_pseudo_thr=0.7, unsup_weight=1.0),
 )
-custom_hooks = [dict(type='TeacherHook', burn_in=250, keep_rate=0.99)]
+custom_hooks = [dict(type='TeacherHook', burn_in=400, keep_rate=0.99)]
 
 labelled = dict(_base_.train_dataloader.dataset, pipeline=[*_base_.geometry, _base_.labelled_views])
 unlabelled = dict(

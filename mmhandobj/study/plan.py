@@ -1,14 +1,19 @@
 """A study file, expanded into one job for each row and seed."""
 
 import hashlib
+import inspect
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from mmengine.config import Config
+from mmengine.runner import Runner
 
 from ..apis import load_config
 from ..errors import InputError
+
+# A config's other entries are only variables that these were built from.
+_RUNNER_KEYS = set(inspect.signature(Runner).parameters) - {'work_dir'}
 
 
 @dataclass
@@ -43,8 +48,8 @@ def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options:
     trains = row.get('train', True)
     if parent is None and not trains:
         raise InputError(f'the row {row["name"]!r} does not train, so it needs `after`')
-    cfg.work_dir = ''
-    identity = json.dumps([cfg.to_dict(), trains, parent and parent.key], sort_keys=True)
+    settings = {name: value for name, value in cfg.to_dict().items() if name in _RUNNER_KEYS}
+    identity = json.dumps([settings, trains, parent and parent.key], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:10]
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')
     if parent is not None:
