@@ -4,9 +4,9 @@ import pytest
 import torch
 from mmengine.dataset import Compose
 from mmengine.registry import DefaultScope
-from support import build
+from support import build, changed_parts, weights
 
-from mmhandobj.apis import load_config
+from mmhandobj.apis import load_config, run_training
 from mmhandobj.apis.stored_config import stored_config
 from mmhandobj.paths import CONFIG_DIR
 from mmhandobj.study import load_study
@@ -40,3 +40,23 @@ def test_the_mixup_baseline_draws_only_on_the_labelled_share(tmp_path):
             labelled, unlabelled = job.cfg.train_dataloader.dataset.datasets
             assert labelled.pipeline[-2].dataset.share == labelled.share
             assert labelled.share.seed == unlabelled.share.seed == job.seed
+
+
+@pytest.mark.parametrize('name', ['refinenet_r101', 'refinenet_r101_released'])
+def test_the_refinenet_recipes_train_and_adapt_at_a_small_size(name, demo_dir, tmp_path):
+    widths = (8, 8, 16, 16)
+    small = {
+        'model.backbone': dict(name='resnet10t', pretrained=False, channels=widths, stem_width=8),
+        'model.decode_head': dict(in_channels=widths, channels=4),
+        'train_cfg.max_epochs': 1,
+        'train_dataloader': dict(num_workers=0, persistent_workers=False, dataset=dict(indices=2)),
+    }
+    source = load_config(f'configs/bayesian/{name}_20e_utg.py', small, tmp_path)
+    source.train_dataloader.dataset.data_root = str(demo_dir / 'data/source')
+    run_training(source)
+    uma = load_config(f'configs/uma/uma_{name}_utg-to-yhg.py', small, tmp_path / 'uma')
+    uma.train_dataloader.dataset.images = str(demo_dir / 'data/target/train')
+    uma.load_from = str(tmp_path / 'epoch_1.pth')
+    run_training(uma)
+    before, after = weights(uma.load_from), weights(tmp_path / 'uma/adapted.pth')
+    assert changed_parts(before, after) == {'backbone', 'decode_head'}

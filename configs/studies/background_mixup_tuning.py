@@ -1,5 +1,5 @@
-# Chooses BackgroundMixUp's defaults, at 1% of the labels. Two participants are held out of surgery's
-# train split and scored, so that its validation split has no part in the choice.
+# Chooses BackgroundMixUp's defaults, at 1% of the labels. Two participants are held out of
+# surgery's train split and scored, so that its validation split has no part in the choice.
 seeds = [0, 1]
 columns = {'mAP': 'det/mAP', 'Precision': 'det/precision'}
 plots = [dict(title='Background Mixup settings, on held-out participants', show=list(columns))]

@@ -14,6 +14,5 @@ rows = [
         ('+ Mixup', 'unbiased-teacher_mixup', [*shares, mixed_in_share]),
         ('+ Mixup-K', 'unbiased-teacher_mixup-k', shares),
         ('+ Background Mixup', 'unbiased-teacher_bgmix', shares),
-        ('+ class balance, no erasures', 'unbiased-teacher_balanced', shares),
     ]
 ]

@@ -7,7 +7,7 @@ _base_ = [
 
 load_from = 'work_dirs/light_dinov2-s_6e_yhg/epoch_6.pth'
 
-# At the paper's rate and shape weight, this model learns to please the discriminator and gets worse.
+# At the paper's rate and shape weight, adaptation makes this model much worse.
 model = dict(backbone=dict(pretrained=False), adaptation=dict(shape_weight=0.01))
 optim_wrapper = dict(optimizer=dict(lr=2e-6))
 train_cfg = dict(max_epochs=3)

@@ -13,7 +13,6 @@ from mmhandobj.apis import Predictor, run_test, run_training
 from mmhandobj.apis.runs import build_runner
 from mmhandobj.datasets.image_files import read_image
 from mmhandobj.errors import InputError
-from mmhandobj.models.detectors.class_balance import ClassBalance
 
 
 def role(state, name):
@@ -36,7 +35,7 @@ def run(request, scenes_dir, detector_checkpoint, tmp_path_factory):
 
 def test_the_teacher_waits_out_the_burn_in_then_averages_everything(run):
     _, (first, burnt_in, third, fourth) = run
-    assert changed_parts(first, burnt_in) - {'class_balance'} == {'student'}
+    assert changed_parts(first, burnt_in) == {'student'}
     assert (burnt_in['has_teacher'], third['has_teacher']) == (False, True)
     for teacher, after in [(role(burnt_in, 'student'), third), (role(third, 'teacher'), fourth)]:
         for name, student in role(after, 'student').items():
@@ -71,6 +70,18 @@ def test_its_checkpoints_predict_and_test_directly(run, scenes_dir, tmp_path, st
     assert run_test(paired, checkpoint) == run_test(single, checkpoint)
 
 
+def test_validation_scores_the_student_until_there_is_a_teacher(
+    scenes_dir, detector_checkpoint, tmp_path
+):
+    cfg = semi_config(scenes_dir, tmp_path)
+    cfg.val_dataloader, cfg.val_evaluator, cfg.val_cfg = cfg.test_dataloader, cfg.test_evaluator, {}
+    runner = build_runner(cfg)
+    runner.model.student.load_state_dict(weights(detector_checkpoint))
+    assert runner.val()['det/mAP'] > 0.9
+    runner.model.has_teacher.fill_(True)
+    assert runner.val()['det/mAP'] < 0.1
+
+
 def test_resuming_keeps_the_teacher(run, tmp_path):
     cfg, states = run
     resumed = cfg.copy()
@@ -93,8 +104,7 @@ def test_two_ranks_without_any_pseudo_box(scenes_dir, tmp_path, method):
 
 
 def test_pseudo_boxes_pass_the_threshold_and_move_to_the_students_view(scenes_dir, tmp_path):
-    cfg = semi_config(scenes_dir, tmp_path).model
-    model = build(dict(cfg, class_balance=None), 'mmdet')
+    model = build(semi_config(scenes_dir, tmp_path).model, 'mmdet')
     seen = DetDataSample(metainfo=dict(homography_matrix=np.diag([2.0, 2, 1])))
     seen.pred_instances = InstanceData(
         bboxes=torch.tensor([[20.0, 20, 40, 60], [0, 0, 10, 10]]),
@@ -105,22 +115,6 @@ def test_pseudo_boxes_pass_the_threshold_and_move_to_the_students_view(scenes_di
     view = DetDataSample(metainfo=dict(homography_matrix=mirror, img_shape=(50, 100)))
     model.project_pseudo_instances([seen], [view])
     assert view.gt_instances.bboxes.tolist() == [[80, 10, 90, 30]]
-
-
-def test_class_balance_moves_thresholds_towards_the_labelled_frequencies():
-    balance = ClassBalance(2, start=0.7, share=0.5, rate=0.1)
-    balance.observe_labels([InstanceData(labels=torch.tensor([0, 1]))])
-    balance.observe_pseudo_boxes([InstanceData(labels=torch.tensor([0, 0]))])
-    assert balance.thresholds.tolist() == pytest.approx([0.7 + 0.1 * 1.5, 0.7 - 0.1 * 0.5])
-
-    here, there, elsewhere = ([x, 0.0, x + 10, 10] for x in (0, 20, 40))
-    found = InstanceData(
-        bboxes=torch.tensor([here, here, there, elsewhere]),
-        labels=torch.tensor([0, 1, 0, 0]),
-        scores=torch.tensor([0.9, 0.8, 0.8, 0.1]),
-    )
-    chosen, doubtful = balance(found)
-    assert (chosen.tolist(), doubtful.tolist()) == ([0, 1, 0, 0], [0, 0, 1, 0])
 
 
 def test_an_epoch_loop_is_refused(scenes_dir, tmp_path):

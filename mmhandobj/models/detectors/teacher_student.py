@@ -14,7 +14,6 @@ from mmengine.structures import InstanceData
 from torch import Tensor
 
 from ..task_modules.batched import has_area
-from .class_balance import ClassBalance
 
 Samples = list[DetDataSample]
 
@@ -80,23 +79,7 @@ class UnbiasedTeacher(BurnInDetector):
 
     `semi_train_cfg` takes `cls_pseudo_thr` and `unsup_weight`. The detector's box head should use
     `SoftmaxFocalLoss`.
-
-    Args:
-        class_balance: Options for `ClassBalance`, which then replaces the paper's one threshold.
     """
-
-    def __init__(self, class_balance: dict | None = None, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.class_balance = None
-        if class_balance is not None:
-            classes = self.student.roi_head.bbox_head.num_classes
-            start = self.semi_train_cfg.cls_pseudo_thr
-            self.class_balance = ClassBalance(classes, start, **class_balance)
-
-    def loss_by_gt_instances(self, batch_inputs: Tensor, batch_data_samples: Samples) -> dict:
-        if self.class_balance:
-            self.class_balance.observe_labels([s.gt_instances for s in batch_data_samples])
-        return super().loss_by_gt_instances(batch_inputs, batch_data_samples)
 
     @torch.no_grad()
     def get_pseudo_instances(self, batch_inputs: Tensor, batch_data_samples: Samples) -> tuple:
@@ -107,14 +90,8 @@ class UnbiasedTeacher(BurnInDetector):
         """Gives each of the student's views the boxes that the teacher is sure of."""
         for seen, sample in zip(teacher_samples, samples, strict=True):
             found = _moved(seen.pred_instances, seen, sample)
-            if self.class_balance:
-                chosen, doubtful = self.class_balance(found)
-                sample.ignored_instances = InstanceData(bboxes=found.bboxes[doubtful])
-            else:
-                chosen = found.scores > self.semi_train_cfg.cls_pseudo_thr
-            sample.gt_instances = found[chosen.nonzero()[:, 0]]
-        if self.class_balance:
-            self.class_balance.observe_pseudo_boxes([sample.gt_instances for sample in samples])
+            (confident,) = torch.where(found.scores > self.semi_train_cfg.cls_pseudo_thr)
+            sample.gt_instances = found[confident]
         return samples
 
     def loss_by_pseudo_instances(
