@@ -41,5 +41,5 @@ def background_mixup() -> Iterator[Comparison]:
             peer = median_seconds(partial(_mmdet_mixup, image, path), 20)
             for state, cache_mb in dict(cached=256, uncached=0).items():
                 mix = BackgroundMixUp(folder, prob=1, cache_mb=cache_mb)
-                ours = median_seconds(partial(mix, _sample(image)), 20)
+                ours = median_seconds(partial(mix.transform, _sample(image)), 20)
                 yield Comparison(f'BackgroundMixUp at {size[0]}x{size[1]}, {state}', peer, ours)

@@ -34,7 +34,8 @@ def image_statistics(norm: nn.BatchNorm2d) -> Callable[[Tensor], Tensor]:
         # A pooled map has no statistics of its own.
         if x[0, 0].numel() == 1:
             return type(norm).forward(norm, x)
-        x = F.instance_norm(x, weight=norm.weight, bias=norm.bias, eps=norm.eps)
+        # Instance norm, by the kernel that keeps channels last.
+        x = F.group_norm(x, x.shape[1], norm.weight, norm.bias, norm.eps)
         # timm's BatchNormAct2d carries its activation.
         return norm.act(x) if isinstance(norm, BatchNormAct2d) else x
 
