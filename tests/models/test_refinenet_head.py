@@ -3,11 +3,7 @@ import torch
 from mmengine.config import Config
 from support import build
 
-from mmhandobj.models.decode_heads.refinenet_head import (
-    ChainedResidualPooling,
-    ResidualConvUnit,
-    max_pool_5x5,
-)
+from mmhandobj.models.decode_heads.refinenet_head import ChainedResidualPooling, ResidualConvUnit
 from mmhandobj.models.segmentors.monte_carlo import dropout_layers
 from mmhandobj.paths import CONFIG_DIR
 
@@ -23,11 +19,6 @@ def test_residual_conv_unit():
     torch.nn.init.constant_(unit.conv1.bias, -1)
     output = unit(torch.tensor([[[[-4.0, 0.25, 2]]]]))
     assert output.flatten().tolist() == [-4, 0.25, 2 + 3 * (2 * 2 - 1)]
-
-
-def test_the_fast_max_pool_equals_torchs():
-    x = torch.randn(2, 3, 7, 11) - 5
-    assert torch.equal(max_pool_5x5(x), torch.nn.functional.max_pool2d(x, 5, 1, 2))
 
 
 def test_chained_pooling_adds_every_stage_of_the_chain():

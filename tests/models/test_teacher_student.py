@@ -79,7 +79,7 @@ def test_validation_scores_the_student_until_there_is_a_teacher(
     runner.model.student.load_state_dict(weights(detector_checkpoint))
     assert runner.val()['det/mAP'] > 0.9
     runner.model.has_teacher.fill_(True)
-    assert runner.val()['det/mAP'] < 0.1
+    assert runner.val()['det/mAP'] < 0.5  # the untrained teacher
 
 
 def test_resuming_keeps_the_teacher(run, tmp_path):

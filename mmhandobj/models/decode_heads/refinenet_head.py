@@ -19,18 +19,6 @@ def _dropout(ratio: float) -> nn.Module:
     return nn.Dropout(ratio) if ratio else nn.Identity()
 
 
-def max_pool_5x5(x: Tensor) -> Tensor:
-    """At stride 1, keeping the size."""
-    if x.requires_grad or not x.is_cpu:
-        return F.max_pool2d(x, 5, stride=1, padding=2)
-    # torch's CPU kernel tracks indices even in inference, which is most of its time.
-    x = F.pad(x, (2, 2, 2, 2), value=-torch.inf)
-    for _ in 'rows', 'columns':
-        pairs = x[:, :, :-1].maximum(x[:, :, 1:])
-        x = pairs[:, :, :-3].maximum(pairs[:, :, 2:-1]).maximum(x[:, :, 4:]).transpose(2, 3)
-    return x
-
-
 class ResidualConvUnit(nn.Module):
     def __init__(self, channels: int, dropout: float) -> None:
         super().__init__()
@@ -50,7 +38,7 @@ class ChainedResidualPooling(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         pooled = x
         for conv in self.convs:
-            pooled = conv(max_pool_5x5(pooled))
+            pooled = conv(F.max_pool2d(pooled, 5, stride=1, padding=2))
             x = x + pooled
         return x
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import torch
 from timm.layers import BatchNormAct2d
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -34,8 +35,9 @@ def image_statistics(norm: nn.BatchNorm2d) -> Callable[[Tensor], Tensor]:
         # A pooled map has no statistics of its own.
         if x[0, 0].numel() == 1:
             return type(norm).forward(norm, x)
-        # Instance norm, by the kernel that keeps channels last.
-        x = F.group_norm(x, x.shape[1], norm.weight, norm.bias, norm.eps)
+        # Not `instance_norm`, which copies channels-last maps to the other layout.
+        options = norm.weight, norm.bias, True, 0.0, norm.eps
+        x = torch.cat([F.batch_norm(item, None, None, *options) for item in x.split(1)])
         # timm's BatchNormAct2d carries its activation.
         return norm.act(x) if isinstance(norm, BatchNormAct2d) else x
 
