@@ -14,7 +14,14 @@ def read_checkpoint(path: str | Path) -> dict:
         raise InputError(f'{path}: no such checkpoint')
     try:
         return load_from_local(str(path), 'cpu')
-    except (pickle.UnpicklingError, EOFError, LookupError, RuntimeError) as error:
+    except (
+        pickle.UnpicklingError,
+        EOFError,
+        ImportError,
+        LookupError,
+        RuntimeError,
+        ValueError,
+    ) as error:
         raise InputError(
             f'{path}: not a checkpoint of plain tensors and values, or one that was cut short'
         ) from error
