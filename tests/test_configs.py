@@ -1,5 +1,7 @@
 """Every shipped config builds."""
 
+import shutil
+
 import pytest
 import torch
 from mmengine.dataset import Compose
@@ -7,6 +9,7 @@ from mmengine.registry import DefaultScope
 from support import build, changed_parts, weights
 
 from mmhandobj.apis import load_config, run_training
+from mmhandobj.apis.runs import build_runner
 from mmhandobj.apis.stored_config import stored_config
 from mmhandobj.paths import CONFIG_DIR
 from mmhandobj.study import load_study
@@ -60,3 +63,27 @@ def test_the_refinenet_recipes_train_and_adapt_at_a_small_size(name, demo_dir, t
     run_training(uma)
     before, after = weights(uma.load_from), weights(tmp_path / 'uma/adapted.pth')
     assert changed_parts(before, after) == {'backbone', 'decode_head'}
+
+
+@pytest.mark.parametrize(
+    'name',
+    ['background_mixup/shan_r101_c4_bgmix', 'semi_supervised/unbiased-teacher_bgmix_r50_fpn'],
+)
+def test_the_paper_size_detectors_take_a_step_on_lab_data(name, scenes_dir, tmp_path, monkeypatch):
+    shutil.copytree(scenes_dir, tmp_path / 'data/lab', ignore=shutil.ignore_patterns('overfit'))
+    shutil.copytree(scenes_dir / 'images', tmp_path / 'data/lab/unlabelled')
+    shutil.copytree(scenes_dir / 'backgrounds', tmp_path / 'data/backgrounds_epic')
+    monkeypatch.chdir(tmp_path)
+    cfg = load_config(f'configs/{name}_lab.py', {'train_dataloader.num_workers': 0})
+    dataset = cfg.train_dataloader.dataset
+    for part in dataset.get('datasets', [dataset]):
+        part.pipeline[2].scale = (128, 96)
+    cfg.model.get('detector', cfg.model).train_cfg.rcnn.sampler.update(num=8, pos_fraction=0.75)
+    runner = build_runner(cfg)
+    if 'detector' in cfg.model:
+        runner.model.has_teacher.fill_(True)
+    optimizer = runner.build_optim_wrapper(cfg.optim_wrapper)
+    losses = runner.model.train().train_step(next(iter(runner.train_dataloader)), optimizer)
+    assert losses['loss'].isfinite()
+    assert losses.get('sup_loss_side', losses.get('loss_side')) > 0
+    assert ('unsup_loss_cls' in losses) == ('detector' in cfg.model)
