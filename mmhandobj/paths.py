@@ -1,8 +1,9 @@
-"""Where the shipped configs are."""
+"""Where the shipped configs and weights are."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
+WEIGHTS_DIR = _PACKAGE / 'weights'
 
 # Inside the package in a wheel, beside it in a checkout.
 CONFIG_DIR = (

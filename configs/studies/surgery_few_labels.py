@@ -16,3 +16,6 @@ rows = [
         ('+ Background Mixup', 'unbiased-teacher_bgmix', shares),
     ]
 ]
+# The baseline of most semi-supervised papers, which never sees the strong view.
+weak_only = {f'{dataset}.pipeline.4.prob': 0.0}
+rows.insert(0, dict(rows[0], name='Supervised, weak view only', options=weak_only))

@@ -10,7 +10,7 @@ from mmengine.registry import DATASETS, DefaultScope
 from mmengine.runner import set_random_seed
 from torch import Tensor
 
-from ..datasets import TargetImageDataset
+from ..datasets.segmentation import target_datasets
 from ..datasets.image_files import write_image
 from ..errors import InputError
 from ..visualization.boxes import draw_boxes
@@ -43,7 +43,7 @@ def browse(cfg: Config, out: Path, count: int) -> list[Path]:
     set_random_seed(cfg.get('randomness', {}).get('seed', 0))
     with DefaultScope.overwrite_default_scope(cfg.default_scope):
         dataset = DATASETS.build(cfg.train_dataloader.dataset)
-    if isinstance(dataset, TargetImageDataset):
+    if target_datasets(dataset):
         raise InputError('pseudo-labels exist only while UMA runs; browse the source config')
     parts = getattr(dataset, 'datasets', [dataset])
     paths = [out / f'sample_{number:03d}.jpg' for number in range(count)]

@@ -12,9 +12,8 @@ from mmengine.device import get_device
 from mmengine.model import revert_sync_batchnorm
 from mmengine.registry import MODELS, DefaultScope
 
-from ..checkpoints import load_all_weights, read_checkpoint
+from ..checkpoints import load_all_weights, read_checkpoint, stored_config
 from ..datasets.frames import InputFrame
-from .stored_config import stored_config
 
 
 class Predictor:

@@ -1,5 +1,3 @@
-from . import detection, transforms
-from .hand_masks import HandMaskDataset
-from .target_images import TargetImageDataset
+from . import detection, segmentation, transforms
 
-__all__ = ['HandMaskDataset', 'TargetImageDataset', 'detection', 'transforms']
+__all__ = ['detection', 'segmentation', 'transforms']

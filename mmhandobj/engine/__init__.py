@@ -1,14 +1,16 @@
 from .checkpoint_fit_hook import CheckpointFitHook
 from .optimizer_groups import GroupedOptimConstructor
 from .picture_hook import PictureHook
-from .pseudo_label_rules import UncertaintyWeighting
+from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, UncertaintyWeighting
 from .teacher_hook import TeacherHook
 from .uma_hook import UMAHook
 
 __all__ = [
     'CheckpointFitHook',
+    'ClassBalancedSelection',
     'GroupedOptimConstructor',
     'PictureHook',
+    'PseudoLabelRule',
     'TeacherHook',
     'UMAHook',
     'UncertaintyWeighting',

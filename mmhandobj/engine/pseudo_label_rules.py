@@ -1,14 +1,34 @@
 """Rules that turn a prediction into a pseudo-label and a weight for each pixel."""
 
+import abc
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
 import torch
-from mmseg.registry import TASK_UTILS
+from mmengine.dist import all_gather_object
+from mmseg.registry import DATASETS, TASK_UTILS
 from torch import Tensor
+from torch.nn import functional as F
 
 from ..errors import InputError
 
 
+class PseudoLabelRule(abc.ABC):
+    def fit(self, probabilities: Iterable[Tensor], finished_rounds: int) -> None:  # noqa: B027
+        """May look at this rank's (H, W) predictions first. They are only made if it does."""
+
+    def uncertainty(self, variance: Tensor) -> Tensor:
+        """U before scaling. Its mean decides when adaptation stops."""
+        return variance
+
+    @abc.abstractmethod
+    def __call__(self, probs: Tensor, variance: Tensor) -> tuple[Tensor, Tensor]:
+        """Maps one image's (H, W) prediction to its label and weight."""
+
+
 @TASK_UTILS.register_module()
-class UncertaintyWeighting:
+class UncertaintyWeighting(PseudoLabelRule):
     """UMA's rule: the mean thresholded at 0.5, weighted by 1 - U, with U scaled to [0, 1].
 
     Args:
@@ -21,11 +41,68 @@ class UncertaintyWeighting:
         self.measure = measure
 
     def uncertainty(self, variance: Tensor) -> Tensor:
-        """U before scaling. Its mean decides when adaptation stops."""
         return variance.sqrt() if self.measure == 'deviation' else variance
 
     def __call__(self, probs: Tensor, variance: Tensor) -> tuple[Tensor, Tensor]:
-        """Maps one image's (H, W) prediction to its label and weight."""
         uncertainty = self.uncertainty(variance)
         peak = uncertainty.max().clamp(min=torch.finfo(uncertainty.dtype).tiny)
         return probs > 0.5, 1 - uncertainty / peak
+
+
+def _class_frequencies(dataset: dict) -> Tensor:
+    """(2, 64, 64): how often each place is background and hand, smoothed."""
+    masks = DATASETS.build(dataset)
+    small = (
+        cv2.resize(np.float32(masks[i]['gt_seg_map']), (64, 64), interpolation=cv2.INTER_AREA)
+        for i in range(len(masks))
+    )
+    hands = torch.from_numpy(cv2.GaussianBlur(sum(small) / len(masks), (0, 0), 3))
+    return torch.stack([1 - hands, hands]).clamp(min=1e-4)
+
+
+@TASK_UTILS.register_module()
+class ClassBalancedSelection(PseudoLabelRule):
+    """Keeps the most confident share of each class over the whole target, and ignores the rest.
+
+    This is CBST (Zou et al. 2018). With a fixed half and `max_threshold=0.9`, it is BDL's rule.
+
+    Args:
+        share, growth, max_share: The share starts at `share`, and grows each round.
+        max_threshold: A pixel that scores this much is always kept.
+        spatial_prior: A dataset of source masks. Scores are then weighted by how often the class
+            is at that place.
+    """
+
+    def __init__(
+        self,
+        share: float = 0.2,
+        growth: float = 0.05,
+        max_share: float = 0.5,
+        max_threshold: float = 1.0,
+        spatial_prior: dict | None = None,
+    ) -> None:
+        self.share = share
+        self.growth = growth
+        self.max_share = max_share
+        self.max_threshold = max_threshold
+        self.prior = _class_frequencies(spatial_prior) if spatial_prior else torch.ones(2, 1, 1)
+
+    def _scores(self, probs: Tensor) -> Tensor:
+        prior = F.interpolate(self.prior[None].to(probs), probs.shape, mode='bilinear')[0]
+        return torch.stack([1 - probs, probs]) * prior
+
+    def fit(self, probabilities: Iterable[Tensor], finished_rounds: int) -> None:
+        share = min(self.max_share, self.share + self.growth * finished_rounds)
+        # Every 64th pixel gives the same quantiles, in 5 kB an image.
+        ranked = [[np.empty(0, np.float32)] for _ in range(2)]
+        for probs in probabilities:
+            scores, labels = self._scores(probs)[:, ::8, ::8], probs[::8, ::8] > 0.5
+            for label, values in enumerate(ranked):
+                values.append(scores[label][labels == label].cpu().numpy())
+        pooled = (np.concatenate(all_gather_object(np.concatenate(values))) for values in ranked)
+        limits = [np.quantile(values, 1 - share) if len(values) else 1.0 for values in pooled]
+        self.thresholds = torch.tensor(limits, dtype=torch.float32).clamp(max=self.max_threshold)
+
+    def __call__(self, probs: Tensor, variance: Tensor) -> tuple[Tensor, Tensor]:
+        margin, label = (self._scores(probs) / self.thresholds.to(probs)[:, None, None]).max(0)
+        return label.bool(), (margin >= 1).float()

@@ -1,75 +1,88 @@
 """Algorithm 1 of the UMA paper."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import torch
-from mmengine.dist import all_reduce, is_main_process
+from mmengine.dataset import DefaultSampler
+from mmengine.dist import all_reduce, barrier, is_main_process
 from mmengine.hooks import Hook
 from mmengine.runner import EpochBasedTrainLoop, Runner
 from mmseg.registry import HOOKS, TASK_UTILS
-from torch import Tensor
+from torch.utils.data import DataLoader
 
 from ..checkpoints import load_all_weights
-from ..datasets import TargetImageDataset
 from ..datasets.image_files import write_image
 from ..datasets.pseudo_labels import pack_pseudo_label
-from ..datasets.text_files import write_json
+from ..datasets.segmentation import TargetImageDataset, target_datasets
 from ..errors import InputError
-from ..models.segmentors.hand_segmentor import undo_padding_and_flip
+from ..models.loading import load_segmentor
+from ..models.segmentors import HandSegmentor
+from ..models.segmentors.views import Views
 from .checkpoint_fit_hook import bare_model
-
-
-def has_converged(history: list[float], tolerance: float) -> bool:
-    """Line 5 of Algorithm 1, on the mean uncertainty after rounds 0, 1, ..."""
-    return len(history) > 1 and abs(history[-1] - history[-2]) < tolerance * history[-2]
+from .labeller import Estimate, estimates
+from .round_log import RoundLog, draw_round, has_converged
 
 
 @HOOKS.register_module()
 class UMAHook(Hook):
-    """Adapts a trained segmentor to unlabelled images; each epoch is a round of self-training.
+    """Adapts a segmentor to unlabelled images; each epoch is a round of self-training.
 
-    It writes to the work directory: `pseudo_labels/`, `rounds.json` (the mean uncertainty after
-    each round) and, at the end, `adapted.pth`.
+    It writes to the work directory: `pseudo_labels/`, `rounds.json`, `rounds.png` and, at the
+    end, `adapted.pth`.
 
     Args:
         rule: Makes labels and weights from predictions. By default `UncertaintyWeighting`.
         tolerance: Stop once a round changes the mean uncertainty by less than this share.
             With 0, all `max_epochs` rounds run.
+        views: `Views` options: labels come from the mean over these flips and scales.
+        teacher: A zoo name or a checkpoint that labels the images once, in place of the model.
     """
 
-    def __init__(self, rule: dict | None = None, tolerance: float = 0.1) -> None:
+    def __init__(
+        self,
+        rule: dict | None = None,
+        tolerance: float = 0.1,
+        views: dict | None = None,
+        teacher: str | None = None,
+    ) -> None:
         self.rule = TASK_UTILS.build(rule or {}, default_args=dict(type='UncertaintyWeighting'))
         self.tolerance = tolerance
-        self.history: list[float] = []
+        self.views = Views(**views) if views else None
+        self.teacher = teacher
+        self.log = RoundLog()
         self._has_weights = False
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
         load_all_weights(bare_model(runner), checkpoint)
         self._has_weights = True
-        self.history = list(checkpoint.get('meta', {}).get('uma_uncertainty', []))
+        self.log = RoundLog(**checkpoint.get('meta', {}).get('uma_rounds', {}))
 
     def before_save_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
-        checkpoint['meta']['uma_uncertainty'] = list(self.history)
+        checkpoint['meta']['uma_rounds'] = asdict(self.log)
 
     def before_train(self, runner: Runner) -> None:
         self._check_setup(runner)
-        train_loader = runner.train_dataloader
-        train_loader.dataset.label_dir = Path(runner.work_dir, 'pseudo_labels')
-        self._loader = runner.build_dataloader(
-            dict(
-                dataset=train_loader.dataset.labelling_view(),
-                sampler=dict(type='DefaultSampler', shuffle=False, round_up=False),
-                batch_size=train_loader.batch_size,
-                num_workers=train_loader.num_workers,
-            ),
-            seed=runner.seed,
-        )
+        (self._target,) = target_datasets(runner.train_dataloader.dataset)
+        self._target.label_dir = Path(runner.work_dir, 'pseudo_labels')
         # Labelling is deterministic, so a resumed run gets back the labels that it had.
-        self._label(runner, finished_rounds=runner.epoch)
+        if self.teacher:
+            teacher = load_segmentor(self.teacher)
+            view = self._target.labelling_view(teacher.file_pipeline)
+            self._label(runner, teacher.model, view, finished_rounds=0)
+        self._finish_round(runner, runner.epoch)
+        if runner.val_loop is not None:
+            runner.val_loop.run()
 
     def after_train_epoch(self, runner: Runner) -> None:
-        self._label(runner, finished_rounds=runner.epoch + 1)
+        self._finish_round(runner, runner.epoch + 1)
+
+    def after_val_epoch(self, runner: Runner, metrics: dict | None = None) -> None:
+        self.log.scores[runner.epoch :] = [{k: float(v) for k, v in (metrics or {}).items()}]
+        if is_main_process():
+            self.log.write(Path(runner.work_dir))
 
     def after_train(self, runner: Runner) -> None:
         runner.save_checkpoint(
@@ -82,37 +95,67 @@ class UMAHook(Hook):
         runner.logger.info(f'Saved round {runner.epoch} as {Path(runner.work_dir, "adapted.pth")}')
 
     def _check_setup(self, runner: Runner) -> None:
-        if not self._has_weights:
+        if not (self._has_weights or self.teacher):
             raise InputError('adaptation starts from a trained source model: set `load_from`')
         if not getattr(bare_model(runner), 'adaptation', None):
             raise InputError('UMAHook needs a hand segmentor with `adaptation=dict(...)` set')
         if not isinstance(runner.train_loop, EpochBasedTrainLoop):
             raise InputError('UMAHook needs an EpochBasedTrainLoop: each epoch is a round')
-        if not isinstance(runner.train_dataloader.dataset, TargetImageDataset):
-            raise InputError('UMAHook needs a TargetImageDataset as the training set')
+        if len(target_datasets(runner.train_dataloader.dataset)) != 1:
+            raise InputError('UMAHook needs one TargetImageDataset in the training set')
 
-    def _predictions(self, runner: Runner) -> Iterator[tuple[str, Tensor, Tensor]]:
-        """Yields the label path, probability and variance of each of this rank's images."""
-        model = bare_model(runner)
-        for batch in self._loader:
-            batch = model.data_preprocessor(batch, False)
-            estimates = model.estimate(batch['inputs'])
-            for maps, sample in zip(estimates, batch['data_samples'], strict=True):
-                probs, variance = undo_padding_and_flip(maps, sample.metainfo)
-                yield sample.seg_map_path, probs, variance
+    @staticmethod
+    def _estimates(
+        runner: Runner, model: HandSegmentor, view: TargetImageDataset, views: Views | None
+    ) -> Iterator[Estimate]:
+        """For this rank's share of the images."""
+        sampler = DefaultSampler(view, shuffle=False, seed=0, round_up=False)
+        like = runner.train_dataloader
+        loader = DataLoader(
+            view, like.batch_size, sampler=sampler, num_workers=like.num_workers, collate_fn=list
+        )
+        yield from estimates(model, loader, views)
 
-    def _label(self, runner: Runner, finished_rounds: int) -> None:
-        total = torch.zeros(1, dtype=torch.float64)
-        for path, probs, variance in self._predictions(runner):
-            write_image(path, pack_pseudo_label(*self.rule(probs, variance)).cpu().numpy())
+    def _label(
+        self, runner: Runner, model: HandSegmentor, view: TargetImageDataset, finished_rounds: int
+    ) -> float:
+        """Writes this rank's pseudo-labels, and returns the sum of their mean uncertainties."""
+        first_look = self._estimates(runner, model, view, self.views)
+        self.rule.fit((estimate.probs for estimate in first_look), finished_rounds)
+        total = 0.0
+        for sample, probs, variance in self._estimates(runner, model, view, self.views):
+            packed = pack_pseudo_label(*self.rule(probs, variance))
+            write_image(sample.seg_map_path, packed.cpu().numpy())
             total += self.rule.uncertainty(variance).mean().item()
-        all_reduce(total)  # also holds each rank until all labels are written
-        uncertainty = total.item() / len(self._loader.dataset)
-        self.history[finished_rounds:] = [uncertainty]
+        barrier()  # any rank may train on any label
+        return total
 
-        converged = has_converged(self.history, self.tolerance)
+    def _mean_uncertainty(self, runner: Runner, finished_rounds: int) -> float:
+        model, view = bare_model(runner), self._target.labelling_view()
+        if self.teacher:
+            # Only the log and the stop rule need the model's own predictions, so a sample will do.
+            view = view.get_subset(_evenly_spaced(len(view), 64))
+            own = self._estimates(runner, model, view, None)
+            total = sum(self.rule.uncertainty(each.variance).mean().item() for each in own)
+        else:
+            total = self._label(runner, model, view, finished_rounds)
+        shared = torch.tensor([total], dtype=torch.float64)
+        all_reduce(shared)
+        return shared.item() / len(view)
+
+    def _finish_round(self, runner: Runner, finished_rounds: int) -> None:
+        uncertainty = self._mean_uncertainty(runner, finished_rounds)
+        self.log.mean_uncertainty[finished_rounds:] = [uncertainty]
+        converged = has_converged(self.log.mean_uncertainty, self.tolerance)
         runner.train_loop.stop_training = converged
         verdict = f'; it changed by under {self.tolerance:.0%}, so this is the last' * converged
         runner.logger.info(f'Round {finished_rounds}: mean uncertainty {uncertainty:.3g}{verdict}')
         if is_main_process():
-            write_json(Path(runner.work_dir, 'rounds.json'), dict(mean_uncertainty=self.history))
+            folder, view = Path(runner.work_dir), self._target.labelling_view()
+            self.log.write(folder)
+            shown = [view[index] for index in _evenly_spaced(len(view), 3)]
+            draw_round(folder, finished_rounds, estimates(bare_model(runner), [shown]))
+
+
+def _evenly_spaced(length: int, count: int) -> list[int]:
+    return np.unique((np.arange(count) * 2 + 1) * length // (2 * count)).tolist()

@@ -1,4 +1,5 @@
 from .hand_mask_metric import HandMaskMetric
 from .hand_object_metric import HandObjectMetric
+from .uncertainty_metric import UncertaintyMetric
 
-__all__ = ['HandMaskMetric', 'HandObjectMetric']
+__all__ = ['HandMaskMetric', 'HandObjectMetric', 'UncertaintyMetric']

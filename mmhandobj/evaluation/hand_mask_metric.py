@@ -13,8 +13,6 @@ from ..errors import InputError
 def overlap_scores(intersections: np.ndarray, unions: np.ndarray) -> dict[str, float]:
     """IoU and F1 from each image's pixel counts. Images with an empty union are left out."""
     scored = unions > 0
-    if not scored.any():
-        return dict.fromkeys(('IoU', 'F1', 'pooled_IoU', 'pooled_F1'), float('nan'))
     hits, unions = intersections[scored], unions[scored]
     return dict(
         IoU=float(np.mean(hits / unions)),
@@ -28,7 +26,8 @@ def overlap_scores(intersections: np.ndarray, unions: np.ndarray) -> dict[str, f
 class HandMaskMetric(BaseMetric):
     """Hand IoU and F1 in [0, 1]: averaged over images as in the UMA paper, and pooled over pixels.
 
-    An image with no hand is skipped if none is predicted, and scores 0 otherwise.
+    An image with no hand is skipped if none is predicted, and scores 0 otherwise. If there
+    are such images, `false_hand` is the mean share of their pixels that is called hand.
 
     Args:
         size: (width, height) to score at; the paper's is 256x256. By default, each image's own.
@@ -53,7 +52,12 @@ class HandMaskMetric(BaseMetric):
                     for mask in (predicted, truth)
                 )
             predicted, truth = (predicted == 1) & (truth != IGNORE), truth == 1
-            self.results.append((int((predicted & truth).sum()), int((predicted | truth).sum())))
+            counts = predicted & truth, predicted | truth, truth
+            self.results.append((*(int(mask.sum()) for mask in counts), truth.numel()))
 
-    def compute_metrics(self, results: list[tuple[int, int]]) -> dict[str, float]:
-        return overlap_scores(*np.array(results).T)
+    def compute_metrics(self, results: list[tuple[int, ...]]) -> dict[str, float]:
+        intersections, unions, hands, pixels = np.array(results).T
+        scores = overlap_scores(intersections, unions) if hands.any() else {}
+        if not hands.all():
+            scores['false_hand'] = float(np.mean((unions / pixels)[hands == 0]))
+        return scores

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mmengine.config import Config
@@ -28,6 +28,8 @@ class Job:
     parent: 'Job | None'
     # A hash of all that decides the result: a changed config is never taken for a finished run.
     key: str
+    # The row's `x` and `cited`, which only the report reads.
+    notes: dict
 
     @property
     def checkpoint(self) -> Path:
@@ -40,11 +42,15 @@ class Study:
     columns: dict[str, str]
     plots: list[dict]
     jobs: list[Job]
+    tables: list[dict] = field(default_factory=list)
 
 
 def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options: dict) -> Job:
     seeds = dict.fromkeys(['randomness.seed', *row.get('seed_keys', [])], seed)
     cfg = load_config(row['config'], {**row.get('options', {}), **seeds, **options})
+    if row.get('watch_test'):
+        cfg.val_dataloader, cfg.val_evaluator = cfg.test_dataloader, cfg.test_evaluator
+        cfg.val_cfg = dict(type='ValLoop')
     trains = row.get('train', True)
     if parent is None and not trains:
         raise InputError(f'the row {row["name"]!r} does not train, so it needs `after`')
@@ -54,7 +60,8 @@ def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options:
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')
     if parent is not None:
         cfg.load_from = str(parent.checkpoint)
-    return Job(row.get('group', ''), row['name'], seed, cfg, trains, parent, key)
+    notes = {name: row[name] for name in ('x', 'cited') if row.get(name)}
+    return Job(row.get('group', ''), row['name'], seed, cfg, trains, parent, key, notes)
 
 
 def load_study(path: str | Path, work_dir: Path, options: dict | None = None) -> Study:
@@ -65,9 +72,10 @@ def load_study(path: str | Path, work_dir: Path, options: dict | None = None) ->
         group = row.get('group', '')
         for seed in row.get('seeds', spec.seeds):
             parent = jobs.get((group, row.get('after'), seed))
-            if 'after' in row and parent is None:
+            if row.get('after') and parent is None:
                 raise InputError(f'{path}: no row {row["after"]!r} with seed {seed} comes earlier')
             if (group, row['name'], seed) in jobs:
                 raise InputError(f'{path}: two rows are named {row["name"]!r}')
             jobs[group, row['name'], seed] = _make_job(row, seed, parent, work_dir, options or {})
-    return Study(Path(path).stem, dict(spec.columns), spec.get('plots', []), list(jobs.values()))
+    plots, tables = spec.get('plots', []), spec.get('tables', [])
+    return Study(Path(path).stem, dict(spec.columns), plots, list(jobs.values()), tables)

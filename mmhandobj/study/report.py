@@ -1,46 +1,74 @@
-"""A study's results as Markdown tables and a plot."""
+"""A study's results as Markdown tables and plots."""
 
 import re
+import shutil
 import statistics
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from .plan import Study
-from .plots import draw_plot
+from .plots import Rows, draw_plot
 
 BEGIN, END = '<!-- Written by `mmhandobj study`: -->', '<!-- End of what it writes. -->'
 
 
-def _cell(values: list[float]) -> str:
+def _cell(runs: list[dict], key: str) -> str:
+    if key in runs[0].get('cited', {}):
+        return f'{100 * runs[0]["cited"][key]:.1f}'
+    values = [run['scores'][key] for run in runs if key in run['scores']]
     if not values:
         return ''
     spread = f' ± {100 * statistics.stdev(values):.1f}' if len(values) > 1 else ''
     return f'{100 * statistics.mean(values):.1f}{spread}'
 
 
-def _table(rows: dict[str, list[dict]], columns: dict[str, str]) -> str:
+def _table(rows: Rows, columns: dict[str, str]) -> str:
     lines = [['', *columns, 'Seeds'], ['---', *['---:'] * (len(columns) + 1)]]
     for name, runs in rows.items():
-        cells = (
-            _cell([run['scores'][key] for run in runs if key in run['scores']])
-            for key in columns.values()
-        )
-        lines.append([name, *cells, str(len(runs))])
+        lines.append([name, *(_cell(runs, key) for key in columns.values()), str(len(runs))])
     return '\n'.join(f'| {" | ".join(line)} |' for line in lines)
+
+
+def _grouped(runs: list[dict], rows: Sequence[str] | None) -> dict[str, Rows]:
+    """The runs of those rows in that order, or of all."""
+    if rows is not None:
+        runs = [run for name in rows for run in runs if run['row'] == name]
+    groups: dict[str, Rows] = defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        groups[run['group']][run['row']].append(run)
+    return groups
+
+
+def _tables(study: Study, runs: list[dict], spec: dict) -> list[str]:
+    columns = {name: study.columns[name] for name in spec.get('show', study.columns)}
+    parts = [f'### {spec["title"]}'] if 'title' in spec else []
+    for group, rows in _grouped(runs, spec.get('rows')).items():
+        parts += [f'**{group}**'] * bool(group) + [_table(rows, columns)]
+    return parts
+
+
+def _picture(study: Study, runs: list[dict], spec: dict, path: Path) -> None:
+    options = dict(spec)
+    rows = options.pop('rows', None)
+    if options.get('kind') != 'masks':
+        draw_plot(_grouped(runs, rows), study.columns, path, **options)
+        return
+    job = next(job for job in study.jobs if job.row in rows)
+    drawn = Path(job.cfg.work_dir, 'rounds.png')
+    if drawn.is_file():  # else the run was made elsewhere, and its picture stays
+        shutil.copyfile(drawn, path)
 
 
 def write_report(study: Study, runs: list[dict], page: Path) -> None:
     """Writes `page` and its plots. Text around an earlier report on that page is kept."""
-    groups: dict[str, dict[str, list[dict]]] = defaultdict(lambda: defaultdict(list))
-    for run in runs:
-        groups[run['group']][run['row']].append(run)
     parts = [BEGIN, 'Percent, as the mean ± the standard deviation over seeds.']
-    for group, rows in groups.items():
-        parts += [f'**{group}**'] * bool(group) + [_table(rows, study.columns)]
-    for number, plot in enumerate(study.plots, start=1):
+    for spec in study.tables or [{}]:
+        parts += _tables(study, runs, spec)
+    for number, spec in enumerate(study.plots, start=1):
         picture = page.with_name(f'{page.stem}_{number}.png')
-        draw_plot(groups, study.columns, picture, **plot)
-        parts.append(f'![{plot["title"]}]({picture.name})')
+        _picture(study, runs, spec, picture)
+        parts.append(f'![{spec["title"]}]({picture.name})')
     report = '\n\n'.join([*parts, END])
 
     text = page.read_text(encoding='utf-8') if page.is_file() else f'# {study.name}\n'

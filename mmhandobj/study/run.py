@@ -52,7 +52,7 @@ def run_study(study: Study, results_file: Path, parallel: int = 1) -> list[dict]
 
     def runs() -> list[dict]:
         return [
-            {**finished[job.key], 'group': job.group, 'row': job.row, 'seed': job.seed}
+            dict(finished[job.key], group=job.group, row=job.row, seed=job.seed, **job.notes)
             for job in study.jobs
             if job.key in finished
         ]

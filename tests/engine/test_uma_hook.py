@@ -11,7 +11,7 @@ from mmhandobj.apis.runs import build_runner
 from mmhandobj.datasets.pseudo_labels import unpack_pseudo_label
 from mmhandobj.demo.run import demo_config
 from mmhandobj.engine import UncertaintyWeighting
-from mmhandobj.engine.uma_hook import has_converged
+from mmhandobj.engine.round_log import has_converged
 from mmhandobj.errors import InputError
 
 

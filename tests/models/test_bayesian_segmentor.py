@@ -5,9 +5,10 @@ from mmengine.structures import PixelData
 from mmseg.structures import SegDataSample
 from support import build, changed_parts, snapshot
 
+from mmhandobj.apis import load_config
 from mmhandobj.datasets.pseudo_labels import pack_pseudo_label
 from mmhandobj.errors import InputError
-from mmhandobj.models.segmentors.monte_carlo import mean_and_variance, sample_network
+from mmhandobj.models.segmentors.monte_carlo import DropoutMasks, mean_and_variance, sample_network
 from mmhandobj.models.segmentors.overrides import image_statistics
 
 WIDTHS = (8, 8, 16, 16)
@@ -75,7 +76,8 @@ def test_variance_is_exact_near_saturation():
 
 @pytest.mark.parametrize('layer', [torch.nn.Dropout(0.25), torch.nn.Dropout2d(0.25)])
 def test_samples_follow_the_dropout_distribution(layer):
-    samples = sample_network([layer], torch.ones(1, 50, 2, 3), range(200), torch.device('cpu'))
+    masks = DropoutMasks(range(200), torch.device('cpu'))
+    samples = sample_network([layer], torch.ones(1, 50, 2, 3), masks)
     assert samples.unique().tolist() == pytest.approx([0, 4 / 3])
     assert samples.mean().item() == pytest.approx(1, abs=0.02)
     whole_channels = (samples == samples[:, :, :1, :1]).all()
@@ -190,3 +192,13 @@ def test_equation_8(passes):
 def test_unsound_setups_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         segmentor(**options)
+
+
+@pytest.mark.parametrize('memory_mb', [1024, 1])
+def test_many_images_at_once_get_the_samples_that_each_gets_alone(memory_mb):
+    cfg = load_config('configs/demo/source.py', {'model.memory_mb': memory_mb})
+    model, images = build(cfg.model, 'mmseg').eval(), torch.randn(7, 3, 32, 48)
+    with torch.no_grad():
+        alone = torch.cat([model._estimate(image[None]) for image in images])
+        for _ in range(2):  # the second time, from the kept masks
+            torch.testing.assert_close(model._estimate(images), alone)

@@ -16,5 +16,4 @@ model = dict(
         loss_decode=dict(type='HandMaskLoss', dice_weight=1.0),
     ),
     shape_prior=dict(type='HandShapePrior', channels=32, loss_weight=0.01),
-    samples=10,
 )

@@ -1,4 +1,5 @@
 from .background_mixup import BackgroundMixUp
+from .geometric import RandomWarp, ResizeToArea
 from .hand_annotations import LoadHandAnnotations, PackHandInputs
 from .labelled_mixup import LabelledMixUp
 from .load_masks import LoadHandMask, LoadPseudoLabel
@@ -12,4 +13,6 @@ __all__ = [
     'LoadPseudoLabel',
     'PackHandInputs',
     'PhotometricJitter',
+    'RandomWarp',
+    'ResizeToArea',
 ]

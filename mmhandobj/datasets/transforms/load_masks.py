@@ -41,6 +41,14 @@ def read_hand_mask(path: str, hand_values: Sequence[int] | None = None) -> np.nd
     return (values > peak // 2).astype(np.uint8)
 
 
+def fill_outlines(outlines: Sequence[np.ndarray], shape: tuple[int, int]) -> np.ndarray:
+    """Returns (H, W) uint8, 1 within any of the (N, 2) polygons."""
+    mask = np.zeros(shape, np.uint8)
+    for outline in outlines:  # together, their overlaps would be holes
+        cv2.fillPoly(mask, [np.round(outline).astype(np.int32)], (1,))
+    return mask
+
+
 def _attach(results: dict, seg_map: np.ndarray) -> dict:
     results['gt_seg_map'] = seg_map
     results['seg_fields'] = [*results.get('seg_fields', []), 'gt_seg_map']
@@ -49,7 +57,9 @@ def _attach(results: dict, seg_map: np.ndarray) -> dict:
 
 @TRANSFORMS.register_module()
 class LoadHandMask(BaseTransform):
-    """Loads a 0/1 or 0/255 mask as 0/1. (To mmseg's own loader, 255 means "ignore".)
+    """Loads a 0/1 or 0/255 mask, or a dataset's `outlines`, as 0/1.
+
+    To mmseg's own loader, 255 means "ignore".
 
     Args:
         hand_values: The values that mean hand, for maps that label other things too.
@@ -59,8 +69,10 @@ class LoadHandMask(BaseTransform):
         self.hand_values = hand_values
 
     def transform(self, results: dict) -> dict:
+        if 'outlines' in results:
+            return _attach(results, fill_outlines(results['outlines'], results['ori_shape']))
         path = results['seg_map_path']
-        mask = read_hand_mask(path, self.hand_values)
+        mask = read_hand_mask(path, self.hand_values or results.get('hand_values'))
         height, width = results['ori_shape']
         if mask.shape != (height, width):
             rotated = mask.shape == (width, height)

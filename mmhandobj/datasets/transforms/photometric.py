@@ -21,6 +21,13 @@ def _jitter_colour(image: np.ndarray, strength: float, hue: float) -> np.ndarray
     return cv2.transform(image, brightness * np.column_stack([contrast * matrix, offset]))
 
 
+def _relight(image: np.ndarray, cast: float) -> np.ndarray:
+    """Another white balance and exposure curve."""
+    gains, gamma = np.exp(np.random.uniform(-cast, cast, 3)), np.exp(np.random.uniform(-0.4, 0.4))
+    curves = 255 * np.linspace(0, 1, 256)[:, None, None] ** gamma * gains / gains.max()
+    return cv2.LUT(image, curves.round().astype(np.uint8))
+
+
 def _erase(image: np.ndarray, area: tuple[float, float], ratio: tuple[float, float]) -> None:
     height, width = image.shape[:2]
     pixels = height * width * np.random.uniform(*area)
@@ -40,6 +47,7 @@ class PhotometricJitter(BaseTransform):
     Args:
         strength: Brightness, contrast and saturation are scaled by 1 +- this.
         hue: The largest hue shift, as a share of the colour circle.
+        cast: Half of the images get a colour cast, of up to this much in each channel's log gain.
         erasures: Each has a `prob`, and ranges for its `area` (a share) and aspect `ratio`.
     """
 
@@ -52,6 +60,7 @@ class PhotometricJitter(BaseTransform):
         blur_prob: float = 0.5,
         blur_sigma: tuple[float, float] = (0.1, 2.0),
         erasures: Sequence[dict] = (),
+        cast: float = 0.0,
     ) -> None:
         self.strength = strength
         self.hue = hue
@@ -60,6 +69,7 @@ class PhotometricJitter(BaseTransform):
         self.blur_prob = blur_prob
         self.blur_sigma = blur_sigma
         self.erasures = erasures
+        self.cast = cast
 
     def transform(self, results: dict) -> dict:
         image = results['img'].copy()
@@ -67,6 +77,8 @@ class PhotometricJitter(BaseTransform):
             image = _jitter_colour(image, self.strength, self.hue)
         if np.random.rand() < self.grey_prob:
             image = cv2.transform(image, _GREY)
+        if self.cast and np.random.rand() < 0.5:
+            image = _relight(image, self.cast)
         if np.random.rand() < self.blur_prob:
             image = cv2.GaussianBlur(image, (0, 0), np.random.uniform(*self.blur_sigma))
         for erasure in self.erasures:

@@ -5,12 +5,22 @@ from typing import Any
 
 import timm
 import torch
+from mmcv.cnn import ConvModule
 from mmengine.model import BaseModule
 from mmengine.registry import MODELS
 from timm.models.resnet import BasicBlock, Bottleneck
 from torch import Tensor, nn
 
 from ...errors import InputError
+from .low_rank import add_adapters
+
+
+def _detail_stem(channels: int) -> nn.Module:
+    layers = (
+        ConvModule(width, channels, 3, stride, padding=1, norm_cfg=dict(type='BN'))
+        for width, stride in ((3, 2), (channels, 2), (channels, 1))
+    )
+    return nn.Sequential(*layers).to(memory_format=torch.channels_last)
 
 
 @MODELS.register_module()
@@ -25,6 +35,8 @@ class TimmFeatures(BaseModule):
         frozen: Names of sub-modules or parameters that are not trained, such as `layer1`.
         norm_eval: Keep all batch-norm statistics as they were pretrained.
         block_dropout: Element-wise dropout before the last convolution of each ResNet block.
+        low_rank: Train only adapters of this rank on the linear layers.
+        detail_channels: Give a ViT one more output, first: a few convolutions at stride 4.
         **options: For `timm.create_model`, such as `out_indices`.
     """
 
@@ -35,6 +47,8 @@ class TimmFeatures(BaseModule):
         frozen: Sequence[str] = (),
         norm_eval: bool = False,
         block_dropout: float = 0.0,
+        low_rank: int = 0,
+        detail_channels: int = 0,
         **options: Any,
     ) -> None:
         super().__init__()
@@ -42,6 +56,10 @@ class TimmFeatures(BaseModule):
         self.norm_eval = norm_eval
         self._options = dict(model_name=name, features_only=True, **options)
         self.net = timm.create_model(**self._options).to(memory_format=torch.channels_last)
+        self.stride = self.net.feature_info.reduction()[-1]
+        self.detail = _detail_stem(detail_channels) if detail_channels else None
+        if low_rank:
+            add_adapters(self.net, low_rank)
         for part in frozen:
             self._freeze(part)
         self.broadcasts_samples = block_dropout > 0
@@ -65,10 +83,19 @@ class TimmFeatures(BaseModule):
             # This slot comes just before the ReLU, with which dropout commutes.
             block.drop_block = nn.Dropout(ratio)
 
+    def hub_weights(self) -> dict[str, Tensor]:
+        """The pretrained weights of `net`, downloaded once and then cached."""
+        try:
+            return timm.create_model(**self._options, pretrained=True).state_dict()
+        except OSError as error:
+            raise InputError(
+                f'the backbone timm/{self._options["model_name"]} could not be fetched from '
+                f'Hugging Face, and is not in its cache ({type(error).__name__})'
+            ) from error
+
     def init_weights(self) -> None:
         if self.pretrained:
-            trained = timm.create_model(**self._options, pretrained=True)
-            self.net.load_state_dict(trained.state_dict())
+            self.net.load_state_dict({**self.net.state_dict(), **self.hub_weights()})
 
     def train(self, mode: bool = True) -> 'TimmFeatures':
         super().train(mode)
@@ -80,4 +107,5 @@ class TimmFeatures(BaseModule):
         return self
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.net(images.contiguous(memory_format=torch.channels_last)))
+        images = images.contiguous(memory_format=torch.channels_last)
+        return (*([self.detail(images)] if self.detail else []), *self.net(images))

@@ -1,4 +1,3 @@
-from operator import itemgetter
 from typing import Any
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 from ...errors import InputError
 from .hand_segmentor import HandSegmentor
 from .monte_carlo import (
+    DropoutMasks,
     Features,
     bytes_per_sample,
     dropout_layers,
@@ -45,6 +45,7 @@ class BayesianSegmentor(HandSegmentor):
         self.seed = seed
         self.memory_mb = memory_mb
         self._sample_bytes_per_pixel: float | None = None
+        self._kept_masks: tuple[Any, list[DropoutMasks]] = None, []
 
     def _split_stages(self) -> tuple[list[nn.Module], list[nn.Module]]:
         """The stages before the first dropout, and the rest."""
@@ -57,27 +58,46 @@ class BayesianSegmentor(HandSegmentor):
         features = run_stages(shared, images)
         return [run_stages(stochastic, features) for _ in range(count)]
 
-    def _estimate(self, images: Tensor) -> Tensor:
-        shared, stochastic = self._split_stages()
-        features = run_stages(shared, images)
-        return torch.stack(
-            [
-                self._moments(stochastic, map_features(itemgetter((i, None)), features), image)
-                for i, image in enumerate(images)
-            ]
-        )
-
-    def _moments(self, stages: list[nn.Module], features: Features, image: Tensor) -> Tensor:
-        size, device = image.shape[1:], image.device
+    def _room(self, stages: list[nn.Module], features: Features, images: Tensor) -> int:
+        """How many samples fit in `memory_mb` at once."""
+        pixels = images.shape[2:].numel()
         if self._sample_bytes_per_pixel is None:
             full_size_maps = 3 * 4  # logits, probabilities and deviations, in fp32
-            network = bytes_per_sample(stages, features, device) / size.numel()
+            network = bytes_per_sample(stages, _rows(features, 0, 1), images.device) / pixels
             self._sample_bytes_per_pixel = network + full_size_maps
-        step = max(1, int(self.memory_mb * 2**20 / (self._sample_bytes_per_pixel * size.numel())))
+        return max(1, int(self.memory_mb * 2**20 / (self._sample_bytes_per_pixel * pixels)))
+
+    def _masks(self, images: Tensor, step: int) -> list[DropoutMasks]:
+        """For passes of `step` samples. They are reused while the images keep their size."""
         seeds = range(self.seed * self.samples, (self.seed + 1) * self.samples)
-        outputs = (
-            sample_network(stages, features, seeds[start : start + step], device)
-            for start in range(0, self.samples, step)
-        )
-        probs = (self.hand_logits(output, size).sigmoid_() for output in outputs)
-        return torch.stack(mean_and_variance(probs))
+        # They take less memory than the samples, so they stay if all of those fit.
+        keep = step >= self.samples or len(images) > 1
+        key = seeds, step, keep, images.shape[1:], images.device, self.predict_in_half
+        if not keep or key != self._kept_masks[0]:
+            chunks = (seeds[start : start + step] for start in range(0, self.samples, step))
+            self._kept_masks = key, [DropoutMasks(chunk, images.device, keep) for chunk in chunks]
+        return self._kept_masks[1]
+
+    def _estimate(self, images: Tensor) -> Tensor:
+        shared, stochastic = self._split_stages()
+        features, size = run_stages(shared, images), images.shape[2:]
+        room = self._room(stochastic, features, images)
+        # A GPU is filled by many images with one sample each; one image, by its samples.
+        group, step = (room, 1) if min(len(images), room) > 2 else (1, room)
+        estimates = []
+        for start in range(0, len(images), group):
+            part, count = _rows(features, start, group), len(images[start : start + group])
+            outputs = (
+                sample_network(stochastic, part, masks, count)
+                for masks in self._masks(images[:group], step)
+            )
+            probs = (self.hand_logits(x, size).sigmoid_().view(-1, count, *size) for x in outputs)
+            estimates.append(torch.stack(mean_and_variance(probs), dim=1))
+        return torch.cat(estimates)
+
+    def __getstate__(self) -> dict:
+        return dict(vars(self), _kept_masks=(None, []))  # generators cannot be copied
+
+
+def _rows(features: Features, start: int, count: int) -> Features:
+    return map_features(lambda x: x[start : start + count], features)

@@ -16,7 +16,7 @@ from torch.nn.modules.batchnorm import _BatchNorm
 from ...datasets.pseudo_labels import IGNORE, unpack_pseudo_label
 from ...errors import InputError
 from ...precision import fast_precision
-from ..losses.mask_losses import logit_of_mean, weighted_bce
+from ..losses.mask_losses import logit_of_mean, soft_dice, weighted_bce
 from .overrides import image_statistics, overridden
 
 
@@ -27,11 +27,13 @@ class Adaptation:
     Args:
         passes: Stochastic passes whose mean enters the loss: 10 in the paper, 1 in its code.
         shape_weight: Lambda of Eq. 8, for a model that has a shape prior.
+        dice_weight: Of a Dice term beside Eq. 5, which the paper does not have.
         norm_eval: Keep the source's batch-norm statistics, and not learn the target's.
     """
 
     passes: int = 1
     shape_weight: float = 0.1
+    dice_weight: float = 0.0
     norm_eval: bool = False
 
 
@@ -128,7 +130,10 @@ class HandSegmentor(EncoderDecoder):
         outputs = self.training_passes(images, options.passes)
         passes = [self.hand_logits(output, packed.shape[1:]) for output in outputs]
         logits = logit_of_mean(torch.stack(passes)) if len(passes) > 1 else passes[0]
-        losses = dict(loss_pseudo=weighted_bce(logits, *unpack_pseudo_label(packed)))
+        targets = unpack_pseudo_label(packed)
+        losses = dict(loss_pseudo=weighted_bce(logits, *targets))
+        if options.dice_weight:
+            losses['loss_dice'] = options.dice_weight * soft_dice(logits, *targets)
         if self.shape_prior and options.shape_weight:
             probs = logits.sigmoid() * (packed != IGNORE)
             losses['loss_shape'] = options.shape_weight * self.shape_prior.shape_loss(probs)

@@ -1,5 +1,7 @@
 """Monte Carlo dropout: reproducible samples of a network, and their moments (UMA's Eq. 3)."""
 
+import functools
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -27,23 +29,34 @@ def run_stages(stages: Iterable[nn.Module], features: Any) -> Any:
     return features
 
 
-def _seeded_dropout(
-    layer: nn.Dropout | nn.Dropout2d, generators: Sequence[torch.Generator]
-) -> Callable[[Tensor], Tensor]:
-    """Dropout with one generator for each sample. It turns a batch of one into all the samples."""
+class DropoutMasks:
+    """The masks of one sample for each seed, which alone decides them.
 
-    def forward(x: Tensor) -> Tensor:
-        count = len(generators)
-        if len(x) not in (1, count):  # window attention folds its windows into the batch
-            return forward(x.unflatten(0, (count, -1))).flatten(0, 1)
+    So a sample is the same in any batch, and the global random state is left alone.
+
+    Args:
+        keep: Hold on to the masks, for more images of the same size.
+    """
+
+    def __init__(self, seeds: Sequence[int], device: torch.device, keep: bool = False) -> None:
+        self.count = len(seeds)
+        self.keep = keep
+        self._generators = [torch.Generator(device).manual_seed(seed) for seed in seeds]
+        self._kept: list[Tensor] = []
+
+    def get(self, position: int, layer: nn.Dropout | nn.Dropout2d, x: Tensor) -> Tensor:
+        """For the `position`th dropout of a pass: 0, or the factor that keeps the mean."""
+        if position < len(self._kept):
+            return self._kept[position]
         shape = (x.shape[1], 1, 1) if isinstance(layer, nn.Dropout2d) else x.shape[1:]
         # Channels last, as the features are.
-        masks = x.new_empty((count, *shape[1:], shape[0]))
-        for mask, generator in zip(masks, generators, strict=True):
+        masks = x.new_empty((self.count, *shape[1:], shape[0]))
+        for mask, generator in zip(masks, self._generators, strict=True):
             mask.bernoulli_(1 - layer.p, generator=generator)
-        return (x / (1 - layer.p)) * masks.movedim(-1, 1)
-
-    return forward
+        masks = masks.div_(1 - layer.p).movedim(-1, 1)
+        if self.keep:
+            self._kept.append(masks)
+        return masks
 
 
 def _broadcasts_samples(stage: nn.Module) -> bool:
@@ -53,19 +66,21 @@ def _broadcasts_samples(stage: nn.Module) -> bool:
 
 
 def sample_network(
-    stages: Sequence[nn.Module], features: Features, seeds: Sequence[int], device: torch.device
+    stages: Sequence[nn.Module], features: Features, masks: DropoutMasks, images: int = 1
 ) -> Any:
-    """Runs the features of one image through `stages` once for each seed, as one batch.
+    """Runs, as one batch, several samples of one image or one sample of several `images`."""
+    rows, positions = images * masks.count, itertools.count()
 
-    A seed alone decides its dropout masks, so a sample is the same in any batch, and the global
-    random state is left alone.
-    """
-    generators = [torch.Generator(device).manual_seed(seed) for seed in seeds]
+    def dropout(layer: nn.Dropout | nn.Dropout2d, x: Tensor) -> Tensor:
+        if len(x) not in (images, rows):  # window attention folds its windows into the batch
+            return dropout(layer, x.unflatten(0, (rows, -1))).flatten(0, 1)
+        return x * masks.get(next(positions), layer, x)
+
     layers = [layer for stage in stages for layer in dropout_layers(stage)]
-    with overridden(layers, 'forward', lambda layer: _seeded_dropout(layer, generators)):
+    with overridden(layers, 'forward', lambda layer: functools.partial(dropout, layer)):
         for stage in stages:
             if not _broadcasts_samples(stage):
-                features = map_features(lambda x: x.expand(len(seeds), *x.shape[1:]), features)
+                features = map_features(lambda x: x.expand(rows, *x.shape[1:]), features)
             features = stage(features)
     return features
 
@@ -80,7 +95,7 @@ def bytes_per_sample(stages: Sequence[nn.Module], features: Features, device: to
 
     hooks = [m.register_forward_hook(record) for stage in stages for m in stage.modules()]
     try:
-        sample_network(stages, features, (0, 1), device)
+        sample_network(stages, features, DropoutMasks((0, 1), device))
     finally:
         for hook in hooks:
             hook.remove()

@@ -1,4 +1,4 @@
-"""Changing how layers behave for the length of one prediction."""
+"""Changing how layers behave for the length of one call."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -26,6 +26,13 @@ def overridden(
                 vars(module).pop(name, None)
             else:
                 vars(module)[name] = value
+
+
+def call_frozen(module: nn.Module, inputs: Any) -> Any:
+    """Calls the module in evaluation mode. Gradients reach `inputs`, but not its parameters."""
+    constants = {name: value.detach() for name, value in module.named_parameters()}
+    with overridden(module.modules(), 'training', lambda _: False):
+        return torch.func.functional_call(module, constants, (inputs,))
 
 
 def image_statistics(norm: nn.BatchNorm2d) -> Callable[[Tensor], Tensor]:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..losses.mask_losses import adversarial_bce
+from .overrides import call_frozen
 
 
 @MODELS.register_module()
@@ -44,8 +45,4 @@ class HandShapePrior(BaseModule):
 
     def shape_loss(self, probs: Tensor) -> Tensor:
         """The second term of Eq. 6 and 8, unweighted. It changes nothing in the discriminator."""
-        constants = {name: value.detach() for name, value in self.named_parameters()}
-        was_training = self.training
-        logits = torch.func.functional_call(self.eval(), constants, (probs,))
-        self.train(was_training)
-        return adversarial_bce(logits, True)
+        return adversarial_bce(call_frozen(self, probs), True)

@@ -1,17 +1,22 @@
 """Reading checkpoints as data, and checking them against a model."""
 
 import pickle
+import re
 from pathlib import Path
 
 from mmengine.runner.checkpoint import load_from_local
 from torch import nn
 
-from .errors import InputError
+from ..errors import InputError
+from .published import PUBLISHED, ZOO, read_published
 
 
 def read_checkpoint(path: str | Path) -> dict:
-    if not Path(path).expanduser().is_file():
-        raise InputError(f'{path}: no such checkpoint')
+    """Takes a zoo name, a published `.safetensors` file or a `.pth` file."""
+    if path not in ZOO and not Path(path).expanduser().is_file():
+        raise InputError(f'{path}: no such checkpoint, and not one of {", ".join(ZOO)}')
+    if re.match(PUBLISHED, str(path)):
+        return read_published(str(path))
     try:
         return load_from_local(str(path), 'cpu')
     except (

@@ -1,0 +1,34 @@
+# Pipelines for frames of any size and shape, with the strong augmentation of the zoo's recipes.
+load_image, pack = dict(type='LoadImageFromFile'), dict(type='PackSegInputs')
+resize = dict(type='ResizeToArea', pixels=352 * 256, multiple=32)
+augmentation = [
+    dict(type='RandomWarp', size=(352, 256), zoom=(0.75, 2.0), any_turn_prob=0.2),
+    dict(type='PhotometricJitter', hue=0.05, grey_prob=0.1, cast=0.5),
+]
+labelled = dict(
+    type='HandMaskDataset',
+    split='train',
+    pipeline=[load_image, dict(type='LoadHandMask'), *augmentation, pack],
+)
+unlabelled = dict(
+    type='TargetImageDataset',
+    label_pipeline=[load_image, resize, pack],
+    pipeline=[load_image, dict(type='LoadPseudoLabel'), *augmentation, pack],
+)
+
+train_dataloader = dict(
+    batch_size=8, num_workers=0, sampler=dict(type='DefaultSampler', shuffle=True)
+)
+test_dataloader = dict(
+    batch_size=1,
+    sampler=dict(type='DefaultSampler', shuffle=False),
+    dataset=dict(
+        type='HandMaskDataset',
+        data_root='data/Yale_Human_Grasp',
+        split='test',
+        test_mode=True,
+        pipeline=[load_image, resize, dict(type='LoadHandMask'), pack],
+    ),
+)
+test_evaluator = dict(type='HandMaskMetric')
+test_cfg = dict(type='TestLoop')

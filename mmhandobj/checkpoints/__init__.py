@@ -1,0 +1,7 @@
+"""Checkpoints as data: reading them, checking them against a model, and publishing them."""
+
+from .published import ZOO, publish
+from .reading import load_all_weights, read_checkpoint
+from .stored_config import stored_config
+
+__all__ = ['ZOO', 'load_all_weights', 'publish', 'read_checkpoint', 'stored_config']

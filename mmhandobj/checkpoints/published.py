@@ -1,0 +1,66 @@
+"""Published weights: safetensors in fp16, less what the pretrained backbone already has."""
+
+import json
+import re
+from pathlib import Path
+
+import torch
+from mmengine.config import Config
+from mmengine.registry import MODELS
+from mmengine.runner.checkpoint import CheckpointLoader
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from ..errors import InputError
+from ..paths import WEIGHTS_DIR
+from .stored_config import stored_config
+
+FORMAT_VERSION = 1
+ZOO = ('hands-fast', 'hands-accurate', 'hand-object')
+PUBLISHED = rf'({"|".join(map(re.escape, ZOO))}|.*\.safetensors)$'
+
+
+def _pretrained_weights(cfg: Config) -> dict[str, Tensor]:
+    """Those that training with low-rank adapters leaves as they were."""
+    backbone = cfg.model.get('backbone', {})
+    if not backbone.get('low_rank'):
+        return {}
+    with torch.device('meta'):
+        features = MODELS.build(backbone)
+    return {f'backbone.net.{name}': value for name, value in features.hub_weights().items()}
+
+
+def publish(checkpoint: dict, source: object) -> bytes:
+    """The content of a `.safetensors` file that stands in for the checkpoint."""
+    cfg = stored_config(checkpoint, source)
+    pretrained = _pretrained_weights(cfg)
+    tensors = {
+        name: (value.half() if value.is_floating_point() else value).contiguous()
+        for name, value in checkpoint['state_dict'].items()
+        if not (name in pretrained and torch.equal(value, pretrained[name]))
+    }
+    if not all(value.isfinite().all() for value in tensors.values()):
+        raise InputError(f'{source}: it has weights that fp16 cannot hold')
+    meta = dict(
+        format_version=FORMAT_VERSION,
+        cfg=cfg.pretty_text,
+        dataset_meta=dict(classes=checkpoint['meta']['dataset_meta']['classes']),
+    )
+    return save(tensors, dict(mmhandobj=json.dumps(meta)))
+
+
+@CheckpointLoader.register_scheme(PUBLISHED)
+def read_published(name: str, map_location: object = None) -> dict:
+    """Reads a zoo name or a file as a whole checkpoint. It also serves a config's `load_from`."""
+    path = WEIGHTS_DIR / f'{name}.safetensors' if name in ZOO else Path(name).expanduser()
+    try:
+        with safe_open(path, 'pt') as file:
+            meta = json.loads((file.metadata() or {})['mmhandobj'])
+            tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise InputError(f'{name}: not a whole file from `mmhandobj export` ({error})') from None
+    if meta['format_version'] > FORMAT_VERSION:
+        raise InputError(f'{name}: written by a later release of mmhandobj; upgrade to read it')
+    pretrained = _pretrained_weights(stored_config(dict(meta=meta), name))
+    return dict(meta=meta, state_dict={**pretrained, **tensors})

@@ -1,0 +1,12 @@
+from .image_folders import HandFreeDataset, TargetImageDataset, target_datasets
+from .mask_folders import HandMaskDataset
+from .outlines import EgoHandsDataset, VisorMaskDataset
+
+__all__ = [
+    'EgoHandsDataset',
+    'HandFreeDataset',
+    'HandMaskDataset',
+    'TargetImageDataset',
+    'VisorMaskDataset',
+    'target_datasets',
+]

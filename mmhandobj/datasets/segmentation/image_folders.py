@@ -1,0 +1,71 @@
+"""Datasets of images without label files."""
+
+import copy
+from pathlib import Path
+from typing import Any
+
+from mmengine.dataset import BaseDataset, Compose
+from mmseg.registry import DATASETS
+
+from ..image_files import list_images
+from .mask_folders import HAND_METAINFO
+
+
+@DATASETS.register_module()
+class HandFreeDataset(BaseDataset):
+    """Images that show no hand, for which `LoadHandMask` gives an empty mask.
+
+    Args:
+        images: A folder, searched with its sub-folders, or a text file that lists images.
+    """
+
+    METAINFO = HAND_METAINFO
+
+    def __init__(self, images: str, **kwargs: Any) -> None:
+        self.images = images
+        super().__init__(**kwargs)
+
+    def load_data_list(self) -> list[dict]:
+        return [dict(img_path=path, outlines=[]) for path in list_images(self.images)]
+
+
+@DATASETS.register_module()
+class TargetImageDataset(BaseDataset):
+    """The unlabelled images of a target domain, whose labels `UMAHook` writes.
+
+    Args:
+        images: As for `HandFreeDataset`, or a list of such sources.
+        pipeline: The training view. `LoadPseudoLabel` reads the current label.
+        label_pipeline: The view that is labelled, without augmentation.
+    """
+
+    METAINFO = HAND_METAINFO
+
+    def __init__(self, images: str | list[str], label_pipeline: list[dict], **kwargs: Any) -> None:
+        self.sources = images if isinstance(images, list | tuple) else [images]
+        self.label_pipeline = Compose(label_pipeline)
+        self.label_dir: Path | None = None
+        super().__init__(**kwargs)
+
+    def load_data_list(self) -> list[dict]:
+        paths = (path for source in self.sources for path in list_images(source))
+        return [dict(img_path=path, is_target=True) for path in paths]
+
+    def get_data_info(self, idx: int) -> dict:
+        info = super().get_data_info(idx)
+        if self.label_dir is not None:
+            info['seg_map_path'] = str(self.label_dir / f'{info["sample_idx"]:07d}.png')
+        return info
+
+    def labelling_view(self, pipeline: Compose | None = None) -> 'TargetImageDataset':
+        view = copy.copy(self)
+        view.pipeline = pipeline or self.label_pipeline
+        return view
+
+
+def target_datasets(dataset: Any) -> list[TargetImageDataset]:
+    """Those that `dataset` is or wraps."""
+    if isinstance(dataset, TargetImageDataset):
+        return [dataset]
+    parts = getattr(dataset, 'datasets', [dataset.dataset] if hasattr(dataset, 'dataset') else [])
+    return [target for part in parts for target in target_datasets(part)]
