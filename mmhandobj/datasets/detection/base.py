@@ -4,7 +4,7 @@ import abc
 import math
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +81,15 @@ def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
     return instances
 
 
+def _without(boxes: list[Box], names: Sequence[str]) -> list[Box]:
+    dropped = {box.id for box in boxes if _folded(box.name) in names}
+    return [
+        replace(box, object_id=None) if box.object_id in dropped else box
+        for box in boxes
+        if _folded(box.name) not in names
+    ]
+
+
 class HandObjectDataset(BaseDetDataset, abc.ABC):
     """Boxes, and for hands their side, contact state and link. Subclasses read one format.
 
@@ -88,11 +97,20 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
         name_pattern: Keep only the images whose file name matches this regular expression.
         share: `dict(percent=5, seed=0)` keeps that share of the images, as `mmhandobj split`
             picks it. With `labelled=False` it keeps the rest, without their boxes.
+        unlabelled_classes: Classes that may be in the images without a box. The detector is taught
+            neither that they are there nor that they are not; any boxes of theirs are dropped.
     """
 
     METAINFO = dict(classes=CLASSES)
 
-    def __init__(self, name_pattern: str = '', share: dict | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        name_pattern: str = '',
+        share: dict | None = None,
+        unlabelled_classes: Sequence[str] = (),
+        **kwargs: Any,
+    ) -> None:
+        self.unlabelled_classes = [_folded(name) for name in unlabelled_classes]
         self.name_pattern = re.compile(name_pattern)
         self.share = share
         super().__init__(**kwargs)
@@ -120,10 +138,15 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
         return [self._data_info(frame, index) for index, frame in enumerate(frames)]
 
     def _data_info(self, frame: Frame, index: int) -> dict:
+        classes = self._metainfo['classes']  # `metainfo` is a deep copy
+        boxes = _without(frame.boxes, self.unlabelled_classes)
         try:
-            instances = to_instances(frame.boxes, self.metainfo['classes'])
+            instances = to_instances(boxes, classes)
         except ValueError as error:
             raise InputError(f'the annotation of {frame.path}: {error}') from None
         size = dict(zip(('width', 'height'), frame.size or (), strict=False))
         img_id = index if frame.id is None else frame.id
-        return dict(img_path=frame.path, img_id=img_id, instances=instances, **size)
+        unlabelled = [_folded(name) in self.unlabelled_classes for name in classes]
+        return dict(
+            img_path=frame.path, img_id=img_id, instances=instances, unlabelled=unlabelled, **size
+        )

@@ -26,7 +26,7 @@ def boxes_of_mask(mask: np.ndarray, gap: float, min_area: float) -> list[Box]:
 class MaskBoxDataset(HandObjectDataset):
     """Hand boxes from the masks in `data_prefix.masks`, named as the images in `data_prefix.img`.
 
-    Two hands that touch give one box.
+    Two hands that touch give one box. Objects count as unlabelled, not as absent.
 
     Args:
         gap: Parts closer than this share of the height are one hand, cut by a tool or a watch.
@@ -44,7 +44,7 @@ class MaskBoxDataset(HandObjectDataset):
         self.gap = gap
         self.min_area = min_area
         self.hand_values = hand_values
-        super().__init__(**kwargs)
+        super().__init__(**{'unlabelled_classes': ['object'], **kwargs})
 
     def read_frames(self) -> Iterator[Frame]:
         for pair in pair_by_stem(self.folder('img'), self.folder('masks')):

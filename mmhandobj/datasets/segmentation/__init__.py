@@ -1,8 +1,9 @@
 from .image_folders import HandFreeDataset, TargetImageDataset, target_datasets
 from .mask_folders import HandMaskDataset
-from .outlines import EgoHandsDataset, VisorMaskDataset
+from .outlines import BesideHandsDataset, EgoHandsDataset, VisorMaskDataset
 
 __all__ = [
+    'BesideHandsDataset',
     'EgoHandsDataset',
     'HandFreeDataset',
     'HandMaskDataset',

@@ -57,7 +57,8 @@ class PackHandInputs(PackDetInputs):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.meta_keys: tuple[str, ...] = (*self.meta_keys, 'homography_matrix')  # for pseudo boxes
+        # The matrix moves pseudo boxes from one view to another.
+        self.meta_keys: tuple[str, ...] = (*self.meta_keys, 'homography_matrix', 'unlabelled')
 
     def transform(self, results: dict) -> dict:
         packed = super().transform(results)

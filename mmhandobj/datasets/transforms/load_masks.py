@@ -9,6 +9,7 @@ from mmseg.registry import TRANSFORMS
 from PIL import Image, ImageOps
 
 from ...errors import InputError
+from ..pseudo_labels import IGNORE
 
 
 def _read_values(path: str) -> np.ndarray:
@@ -70,7 +71,10 @@ class LoadHandMask(BaseTransform):
 
     def transform(self, results: dict) -> dict:
         if 'outlines' in results:
-            return _attach(results, fill_outlines(results['outlines'], results['ori_shape']))
+            mask = fill_outlines(results['outlines'], results['ori_shape'])
+            if results.get('unknown'):
+                mask[fill_outlines(results['unknown'], results['ori_shape']) == 1] = IGNORE
+            return _attach(results, mask)
         path = results['seg_map_path']
         mask = read_hand_mask(path, self.hand_values or results.get('hand_values'))
         height, width = results['ori_shape']

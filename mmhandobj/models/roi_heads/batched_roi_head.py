@@ -25,6 +25,13 @@ def as_rois(boxes: Tensor) -> Tensor:
     return torch.cat([images.expand(-1, boxes.shape[1], 1), boxes], dim=2)
 
 
+def with_background(logits: Tensor, unlabelled: Tensor) -> Tensor:
+    """Moves the probability of each row's (N, classes) `unlabelled` classes to the background."""
+    classes, background = logits[:, :-1], logits[:, -1:]
+    merged = torch.cat([classes.masked_fill(~unlabelled, -1e4), background], dim=1)
+    return torch.cat([classes.masked_fill(unlabelled, -1e4), merged.logsumexp(1, True)], dim=1)
+
+
 @MODELS.register_module()
 class BatchedRoIHead(StandardRoIHead):
     """`StandardRoIHead` for boxes alone, computed for the whole batch at once.
@@ -68,8 +75,12 @@ class BatchedRoIHead(StandardRoIHead):
         if not self.bbox_head.reg_decoded_bbox:
             truths = self.bbox_head.bbox_coder.encode(rois[:, 1:], truths)
         outputs, weights = self._bbox_forward(x, rois), torch.ones_like(truths)
+        scores = outputs['cls_score']
+        flags = [sample.get('unlabelled', [False] * self.bbox_head.num_classes) for sample in batch]
+        if any(map(any, flags)):
+            scores = with_background(scores, labels.new_tensor(flags, dtype=torch.bool)[drawn[0]])
         return self.bbox_head.loss(
-            outputs['cls_score'], outputs['bbox_pred'], rois, labels, weights[:, 0], truths, weights
+            scores, outputs['bbox_pred'], rois, labels, weights[:, 0], truths, weights
         )
 
     def predict_bbox(
