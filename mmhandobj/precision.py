@@ -13,8 +13,15 @@ def cpu_has_bf16() -> bool:
     return probe is not None and probe()
 
 
-def fast_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
-    """Autocast to fp16 on CUDA and to bf16 on CPUs that have it; fp32 elsewhere."""
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """fp16 on CUDA and bf16 on CPUs that have it; fp32 elsewhere."""
     if device.type == 'cuda':
-        return torch.autocast('cuda', torch.float16, enabled)
-    return torch.autocast('cpu', torch.bfloat16, enabled and cpu_has_bf16())
+        return torch.float16
+    return torch.bfloat16 if device.type == 'cpu' and cpu_has_bf16() else torch.float32
+
+
+def fast_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
+    """Autocast to `fast_dtype`."""
+    if fast_dtype(device) == torch.float32:
+        return torch.autocast('cpu', enabled=False)
+    return torch.autocast(device.type, fast_dtype(device), enabled)

@@ -36,11 +36,15 @@ adapt_variants = {
 }
 rows = []
 for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
-    shared = {'test_dataloader': dict(batch_size=16, dataset=dict(data_root=roots[target], split='train'))}
+    shared = {
+        'test_dataloader': dict(batch_size=16, dataset=dict(data_root=roots[target], split='train'))
+    }
     row = dict(group=f'{source} to {target}')
     for name, options in source_variants.items():
         options = {**shared, f'{dataset}.data_root': roots[source], **options}
-        rows.append(dict(row, name=name, config='configs/beyond/source_dinov2-s_utg.py', options=options))
+        rows.append(
+            dict(row, name=name, config='configs/beyond/source_dinov2-s_utg.py', options=options)
+        )
     for name, options in adapt_variants.items():
         options = {**shared, f'{dataset}.images': f'{roots[target]}/train', **options}
         config = 'configs/beyond/adapt_dinov2-s_utg-to-yhg.py'

@@ -42,7 +42,10 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
     }
     labels, frames = {f'{dataset}.data_root': roots[source]}, f'{roots[target]}/train'
     images = {f'{dataset}.images': frames}
-    both = {f'{dataset}.datasets.0.data_root': roots[source], f'{dataset}.datasets.1.images': frames}
+    both = {
+        f'{dataset}.datasets.0.data_root': roots[source],
+        f'{dataset}.datasets.1.images': frames,
+    }
     prior = {'custom_hooks.0.rule.spatial_prior.data_root': roots[source]}
     methods = {
         cnn: ('ablation/cnn_r18_utg', None, labels),
@@ -57,8 +60,12 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
     # Each is a name, the method that it varies, its options, and its other keys.
     variants = [(name, name, {}, {}) for name in methods]
     for name, method in ((cnn_bn, cnn), (bayesian_bn, bayesian)):
-        variants.append((name, method, {'model.norm_stats': 'image'}, dict(after=method, train=False)))
-    variants.append((on_test, uma_hs, {f'{dataset}.images': f'{roots[target]}/test'}, dict(seeds=[0])))
+        variants.append(
+            (name, method, {'model.norm_stats': 'image'}, dict(after=method, train=False))
+        )
+    variants.append(
+        (on_test, uma_hs, {f'{dataset}.images': f'{roots[target]}/test'}, dict(seeds=[0]))
+    )
     for name, method in by_round.items():
         # The test split is scored after each round for the figure alone: nothing stops by it.
         options = {'custom_hooks.0.tolerance': 0}

@@ -1,4 +1,4 @@
-from .predictor import Predictor
+from .inferencers import HandObjectInferencer, HandSegInferencer
 from .runs import load_config, run_test, run_training
 
-__all__ = ['Predictor', 'load_config', 'run_test', 'run_training']
+__all__ = ['HandObjectInferencer', 'HandSegInferencer', 'load_config', 'run_test', 'run_training']

@@ -58,7 +58,7 @@ def pick_backgrounds(
     require_empty(out)
     duplicates, counts = DuplicateFilter(max_distance), Counter[str]()
     doubtful: list[tuple[float, str, np.ndarray]] = []
-    for frame, sample in with_progress(detector.stream(frames)):
+    for frame, sample in with_progress(detector.stream(frames), frames.estimated_length()):
         score = max(sample.pred_instances.scores.tolist(), default=0.0)
         if score >= score_thr:
             counts['occupied'] += 1

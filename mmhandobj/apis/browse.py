@@ -10,8 +10,8 @@ from mmengine.registry import DATASETS, DefaultScope
 from mmengine.runner import set_random_seed
 from torch import Tensor
 
-from ..datasets.segmentation import target_datasets
 from ..datasets.image_files import write_image
+from ..datasets.segmentation import target_datasets
 from ..errors import InputError
 from ..visualization.boxes import draw_boxes
 from ..visualization.layout import grid, put_label

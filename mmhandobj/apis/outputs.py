@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ..errors import InputError
 
@@ -17,7 +17,13 @@ def require_empty(folder: Path) -> None:
         raise InputError(f'{folder}: exists and is not empty; choose another --out, or remove it')
 
 
-def with_progress(frames: Iterable[Item]) -> Iterator[Item]:
-    columns = SpinnerColumn(), MofNCompleteColumn(), 'frames', TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        yield from progress.track(frames)
+def with_progress(
+    frames: Iterable[Item], total: int | None = None, unit: str = 'frames'
+) -> Iterator[Item]:
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield from frames
+        return
+    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True) as progress:
+        yield from progress.track(frames, total)

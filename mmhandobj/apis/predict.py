@@ -1,84 +1,131 @@
 """Writing a model's predictions for every frame of an input."""
 
+import functools
 import json
-from collections.abc import Sequence
+import os
 from contextlib import closing
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from mmengine.structures import InstanceData
-from mmseg.structures import SegDataSample
+from mmengine.dist import barrier, get_dist_info, is_main_process
 
-from ..datasets.frames import FrameSource
+from ..datasets.frames import FrameSource, InputFrame
 from ..datasets.image_files import write_image
-from ..datasets.schema import CLASSES, CONTACTS, SIDES, UNKNOWN
-from ..visualization.masks import uncertainty_levels
+from ..datasets.text_files import parsing, read_json, write_json
+from ..errors import InputError
+from ..files import replacing
+from ..visualization.boxes import draw_boxes
 from ..visualization.overlay_writer import OverlayWriter
-from ..visualization.samples import draw_prediction
 from .outputs import require_empty, with_progress
+from .overlap import map_ahead
 from .predictor import Predictor
+from .prelabels import write_coco
+from .results import HandMaps, detection_record
+
+FORMAT_VERSION = 1
 
 
-def detection_record(found: InstanceData, classes: Sequence[str], score_thr: float) -> dict:
-    """`hands` and `objects`, best first. Other classes are objects with a `label`."""
-    values = {key: value.tolist() for key, value in found.items()}
-    kept = [index for index, score in enumerate(values['scores']) if score >= score_thr]
-    hands = [index for index in kept if classes[values['labels'][index]] == 'hand']
-    objects = [index for index in kept if index not in hands]
+@dataclass(frozen=True)
+class PredictOptions:
+    """`coco` also saves the frames, and the predictions as their annotations."""
 
-    def box(index: int) -> dict:
-        name = classes[values['labels'][index]]
-        return dict(
-            bbox=[round(value, 1) for value in values['bboxes'][index]],
-            score=round(values['scores'][index], 4),
-            **({} if name in CLASSES else dict(label=name)),
-        )
-
-    def hand(index: int) -> dict:
-        side, contact, link = (
-            values[key][index] if key in values else UNKNOWN
-            for key in ('sides', 'contacts', 'links')
-        )
-        return dict(
-            box(index),
-            side=None if side == UNKNOWN else SIDES[side],
-            contact=None if contact == UNKNOWN else CONTACTS[contact],
-            object=objects.index(link) if link in objects else None,
-        )
-
-    return dict(hands=[*map(hand, hands)], objects=[*map(box, objects)])
+    score_thr: float = 0.3
+    draw: bool = True
+    coco: bool = False
 
 
-def _write_maps(sample: SegDataSample, out: Path, stem: str) -> dict:
-    maps = dict(mask=(f'masks/{stem}.png', 255 * sample.pred_sem_seg.data[0].cpu().numpy()))
-    if 'uncertainty' in sample:
-        levels = uncertainty_levels(sample.uncertainty.data[0].cpu().numpy())
-        maps['uncertainty'] = f'uncertainty/{stem}.png', levels
-    for name, values in maps.values():
-        write_image(out / name, values.astype(np.uint8))
-    return {key: name for key, (name, _) in maps.items()}
+def _write_frame(
+    predicted: tuple[InputFrame, Any], predictor: Predictor, out: Path, options: PredictOptions
+) -> tuple[InputFrame, dict, np.ndarray | None]:
+    """Writes the frame's own files, and returns its line and its overlay."""
+    frame, sample = predicted
+    if predictor.segments:
+        maps, record = HandMaps.of(sample, frame.image.shape), {}
+        for key, folder in dict(mask='masks', uncertainty='uncertainty').items():
+            if getattr(maps, key) is not None:
+                record[key] = f'{folder}/{frame.stem}.png'
+                write_image(out / record[key], getattr(maps, key))
+        picture = maps.draw(frame.image) if options.draw else None
+    else:
+        found = sample.pred_instances, predictor.classes, options.score_thr
+        record = detection_record(*found)
+        picture = draw_boxes(frame.image, *found) if options.draw else None
+    if options.coco:
+        record['image'] = f'images/{frame.stem}.jpg'
+        write_image(out / record['image'], frame.image)
+    return frame, dict(file=frame.file, frame=frame.index, **record), picture
+
+
+def _open_run(out: Path, settings: dict, resume: bool) -> None:
+    file = out / 'run.json'
+    if not file.is_file():
+        require_empty(out)
+        write_json(file, settings)
+    elif not resume:
+        raise InputError(f'{out}: is not empty; choose another --out, or add --resume to continue')
+    elif changed := [key for key, value in read_json(file).items() if settings.get(key) != value]:
+        raise InputError(f'{out}: its run had another {changed[0]}, so it cannot be resumed')
+
+
+def _finished(lines: Path) -> dict[str, int]:
+    """The last frame of each file that has a whole line. A line cut short is removed."""
+    done, length = {}, 0
+    with lines.open('a+b') as file, parsing(lines):
+        file.seek(0)
+        for line in file:
+            if line.endswith(b'\n'):
+                record = json.loads(line)
+                done[record['file']], length = record['frame'], length + len(line)
+        file.truncate(length)
+    return done
+
+
+def _merge(parts: list[Path], whole: Path) -> None:
+    with replacing(whole) as merged:
+        for part in parts:
+            with part.open('rb') as lines:
+                merged.writelines(lines)
 
 
 def predict(
-    frames: FrameSource, predictor: Predictor, out: Path, score_thr: float = 0.3, draw: bool = True
+    frames: FrameSource,
+    predictor: Predictor,
+    out: Path,
+    options: PredictOptions,
+    resume: bool = False,
 ) -> int:
-    """Writes `predictions.jsonl`, overlays and any masks under `out`. Returns the frame count."""
-    require_empty(out)
-    out.mkdir(parents=True, exist_ok=True)
-    count = 0
+    """Writes `predictions.jsonl`, overlays and any masks under `out`.
+
+    Each rank takes a run of the files. Returns how many frames this one did.
+    """
+    rank, ranks = get_dist_info()
+    if is_main_process():
+        source = dict(input=str(frames.root.resolve()), stride=frames.stride, ranks=ranks)
+        settings = dict(format_version=FORMAT_VERSION, model=predictor.name, **source)
+        _open_run(out, settings | asdict(options), resume)
+    barrier()
+    total, whole = len(frames.files), out / 'predictions.jsonl'
+    frames.files = frames.files[rank * total // ranks : (rank + 1) * total // ranks]
+    parts = [out / f'.rank{each}.jsonl' for each in range(ranks)] if ranks > 1 else [whole]
+
+    predicted = predictor.stream(frames.remaining(_finished(parts[rank])))
+    write = functools.partial(_write_frame, predictor=predictor, out=out, options=options)
+    threads, count = max(1, min(8, (os.cpu_count() or 1) // 2)), 0
     with (
-        (out / 'predictions.jsonl').open('w', buffering=1) as lines,
+        parts[rank].open('a', buffering=1) as lines,
         closing(OverlayWriter(out / 'overlays')) as overlays,
     ):
-        for frame, sample in with_progress(predictor.stream(frames)):
-            if predictor.segments:
-                record = _write_maps(sample, out, frame.stem)
-            else:
-                record = detection_record(sample.pred_instances, predictor.classes, score_thr)
-            lines.write(json.dumps(dict(file=frame.file, frame=frame.index, **record)) + '\n')
-            if draw:
-                overlays.add(
-                    frame, draw_prediction(frame.image, sample, predictor.classes, score_thr)
-                )
+        written = map_ahead(write, predicted, threads, threads + 1)
+        for frame, record, picture in with_progress(written, frames.estimated_length()):
+            if picture is not None:
+                overlays.add(frame, picture)
+            lines.write(json.dumps(record) + '\n')  # last, so that a line vouches for its files
             count += 1
+    barrier()
+    if is_main_process() and ranks > 1:
+        _merge(parts, whole)
+    if is_main_process() and options.coco:
+        write_coco(whole, out / 'annotations.json', predictor.classes[predictor.segments :])
     return count

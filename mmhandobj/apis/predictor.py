@@ -7,47 +7,55 @@ from typing import Any
 
 import numpy as np
 import torch
-from mmengine.dataset import Compose, pseudo_collate
-from mmengine.device import get_device
-from mmengine.model import revert_sync_batchnorm
-from mmengine.registry import MODELS, DefaultScope
+from mmengine.config import Config
+from mmengine.dataset import pseudo_collate
 
-from ..checkpoints import load_all_weights, read_checkpoint, stored_config
 from ..datasets.frames import InputFrame
+from ..models.loading import load_model, streamline
+from ..models.segmentors import HandSegmentor
+from .overlap import prefetched
 
 
 class Predictor:
-    """Runs a checkpoint of any segmentor, detector or teacher-student pair, with no config file."""
+    """Runs a zoo model, or a checkpoint of any segmentor, detector or teacher-student pair."""
 
-    def __init__(self, checkpoint: str | Path, device: str | None = None) -> None:
-        stored = read_checkpoint(checkpoint)
-        cfg = stored_config(stored, checkpoint)
-        dataset = cfg.test_dataloader.dataset
-        while 'dataset' in dataset:
-            dataset = dataset.dataset
-        with DefaultScope.overwrite_default_scope(cfg.default_scope):
-            model = revert_sync_batchnorm(MODELS.build(cfg.model))
-            self._pipeline = Compose([s for s in dataset.pipeline if 'Load' not in s.type])
-        load_all_weights(model, stored)
-        self.device = torch.device(device or get_device())
-        self.model = model.to(self.device).eval()
-        self.segments = cfg.default_scope == 'mmseg'
-        self.classes: Sequence[str] = stored['meta']['dataset_meta']['classes']
+    def __init__(
+        self, checkpoint: str | Path, device: str | None = None, cfg: Config | None = None
+    ) -> None:
+        self._loaded = load_model(checkpoint, device, cfg)
+        self.model, self.classes = streamline(self._loaded.model), self._loaded.classes
+        self.name = str(checkpoint)
+        self.device = next(self.model.parameters()).device
+        self.segments = self._loaded.cfg.default_scope == 'mmseg'
 
-    def _prepared(self, image: np.ndarray) -> dict:
-        return self._pipeline(dict(img=image, img_shape=image.shape[:2], ori_shape=image.shape[:2]))
+    def _pack(self, image: np.ndarray) -> dict:
+        item = self._loaded.pack(image)
+        if isinstance(self.model, HandSegmentor):
+            # `HandMaps` enlarges the maps later, off the thread that runs the network.
+            item['data_samples'].set_metainfo(dict(ori_shape=item['inputs'].shape[1:]))
+        return item
 
-    @torch.no_grad()
-    def __call__(self, images: Sequence[np.ndarray]) -> list[Any]:
-        """Maps (H, W, 3) uint8 BGR images to mmseg's or mmdet's data samples."""
+    @torch.inference_mode()
+    def _run(self, items: Sequence[dict]) -> list[Any]:
         # Only equal sizes share a batch: padding would make a result depend on its neighbours.
-        runs = itertools.groupby(map(self._prepared, images), lambda item: item['inputs'].shape)
+        runs = itertools.groupby(items, lambda item: item['inputs'].shape)
         return [
             sample for _, run in runs for sample in self.model.test_step(pseudo_collate([*run]))
         ]
 
-    def stream(self, frames: Iterable[InputFrame]) -> Iterator[tuple[InputFrame, Any]]:
-        """Pairs each frame with its prediction, holding one batch at a time."""
-        remaining, size = iter(frames), 2 if self.device.type == 'cpu' else 16
-        while batch := list(itertools.islice(remaining, size)):
-            yield from zip(batch, self([frame.image for frame in batch]), strict=True)
+    def __call__(self, images: Sequence[np.ndarray]) -> list[Any]:
+        """Maps (H, W, 3) uint8 BGR images to mmseg's or mmdet's data samples.
+
+        A hand segmentor's maps have the size of the network's input.
+        """
+        return self._run([*map(self._pack, images)])
+
+    def stream(
+        self, frames: Iterable[InputFrame], batch_size: int | None = None
+    ) -> Iterator[tuple[InputFrame, Any]]:
+        """Pairs each frame with its prediction, reading a batch ahead."""
+        size = batch_size or (1 if self.device.type == 'cpu' else 32)
+        packed = prefetched(((frame, self._pack(frame.image)) for frame in frames), max(size, 4))
+        while batch := list(itertools.islice(packed, size)):
+            batch_frames, items = zip(*batch, strict=True)
+            yield from zip(batch_frames, self._run(items), strict=True)

@@ -8,6 +8,7 @@ from mmengine.registry import RUNNERS, init_default_scope
 from mmengine.runner import Runner
 
 from ..checkpoints import read_checkpoint
+from ..datasets.image_files import natural_key
 from ..errors import InputError
 from ..paths import CONFIG_DIR
 
@@ -41,18 +42,31 @@ def _require_checkpoint(path: str | None) -> None:
         read_checkpoint(path)
 
 
+def latest_checkpoint(work_dir: str | Path) -> Path | None:
+    """By name, because a full disk can leave mmengine's `last_checkpoint` file empty."""
+    files = [*Path(work_dir).glob('epoch_*.pth'), *Path(work_dir).glob('iter_*.pth')]
+    return max(files, key=lambda file: natural_key(file.name), default=None)
+
+
+def _add_hook(cfg: Config, name: str) -> None:
+    cfg.custom_hooks = [*(cfg.get('custom_hooks') or []), dict(type=name)]
+
+
 def run_training(cfg: Config, resume: bool | str = False) -> Runner:
     """Trains. `resume` is a checkpoint, or True for the work directory's latest, if it has one."""
-    cfg = copy.deepcopy(cfg)
-    if isinstance(resume, str):
-        cfg.resume, cfg.load_from = True, resume
-    elif resume:
-        # Left set, `load_from` would be resumed from, epoch count and all. Cleared before there is
-        # anything to resume, fine-tuning would start from random weights.
-        cfg.resume = Path(cfg.work_dir, 'last_checkpoint').is_file()
-        if cfg.resume:
-            cfg.load_from = None
+    cfg, latest = copy.deepcopy(cfg), latest_checkpoint(cfg.work_dir)
+    if cfg.get('resume') and not resume:
+        resume = cfg.get('load_from') or True
+    if isinstance(resume, str) or (resume and latest):
+        cfg.resume, cfg.load_from = True, resume if isinstance(resume, str) else str(latest)
+    elif latest:
+        raise InputError(
+            f'{cfg.work_dir}: holds an earlier run; add --resume, or choose another --work-dir'
+        )
+    else:
+        cfg.resume = False  # or `load_from` would be resumed from, epoch count and all
     _require_checkpoint(cfg.get('load_from'))
+    _add_hook(cfg, 'SanityHook')
     runner = build_runner(cfg)
     runner.train()
     return runner
@@ -62,7 +76,7 @@ def build_test_runner(cfg: Config, checkpoint: str | Path) -> Runner:
     cfg = copy.deepcopy(cfg)
     cfg.resume, cfg.load_from = False, str(checkpoint)
     _require_checkpoint(cfg.load_from)
-    cfg.custom_hooks = [*(cfg.get('custom_hooks') or []), dict(type='CheckpointFitHook')]
+    _add_hook(cfg, 'CheckpointFitHook')
     return build_runner(cfg)
 
 

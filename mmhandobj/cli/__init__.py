@@ -11,6 +11,7 @@ COMMANDS = (
     'train',
     'test',
     'predict',
+    'export',
     'backgrounds',
     'frames',
     'split',

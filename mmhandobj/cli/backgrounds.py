@@ -2,15 +2,15 @@
 
 import argparse
 
-from ..apis import Predictor
 from ..apis.backgrounds import contact_sheet_path, pick_backgrounds
+from ..apis.predictor import Predictor
 from ..datasets.frames import FrameSource
 from .options import add_frame_arguments, add_model_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_frame_arguments(parser, stride=1)
-    add_model_arguments(parser, score_thr=0.1)
+    add_model_arguments(parser, 'hand-object', score_thr=0.1)
     parser.add_argument(
         '--max-distance',
         type=int,

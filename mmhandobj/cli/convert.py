@@ -1,9 +1,9 @@
-"""Convert a local copy of Shan et al.'s hand-object detector (faster_rcnn_1_8_*.pth)."""
+"""Convert a local copy of Shan et al.'s detector, or of the UMA authors' RefineNet."""
 
 import argparse
 from pathlib import Path
 
-from ..convert import convert_shan
+from ..convert import convert
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,5 +12,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    convert_shan(args.checkpoint, args.out)
+    convert(args.checkpoint, args.out)
     print(f'Wrote {args.out}')

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     frames, count = FrameSource(args.input, args.stride), 0
     require_empty(args.out)
-    for frame in with_progress(frames):
+    for frame in with_progress(frames, frames.estimated_length()):
         write_image(args.out / f'{frame.stem}.jpg', frame.image)
         count += 1
     print(f'{count} frames: {args.out}')

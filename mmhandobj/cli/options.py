@@ -7,6 +7,7 @@ from pathlib import Path
 from mmengine.config import Config, DictAction
 
 from ..apis import load_config
+from ..checkpoints import ZOO
 
 
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,11 +21,15 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_launcher_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('--launcher', choices=['none', 'pytorch', 'slurm', 'mpi'], default='none')
+    parser.add_argument('--local_rank', '--local-rank', type=int, default=0)
+
+
 def add_runner_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
     parser.add_argument('--work-dir', help='for logs and checkpoints (default: work_dirs/CONFIG)')
-    parser.add_argument('--launcher', choices=['none', 'pytorch', 'slurm', 'mpi'], default='none')
-    parser.add_argument('--local_rank', '--local-rank', type=int, default=0)
+    add_launcher_arguments(parser)
 
 
 def runner_config(args: argparse.Namespace) -> Config:
@@ -57,8 +62,10 @@ def add_frame_arguments(parser: argparse.ArgumentParser, stride: int) -> None:
     )
 
 
-def add_model_arguments(parser: argparse.ArgumentParser, score_thr: float) -> None:
-    parser.add_argument('--model', required=True, help='a checkpoint')
+def add_model_arguments(parser: argparse.ArgumentParser, model: str, score_thr: float) -> None:
+    parser.add_argument(
+        '--model', default=model, help=f'{", ".join(ZOO)} or a checkpoint (default: %(default)s)'
+    )
     parser.add_argument(
         '--score-thr',
         type=score,

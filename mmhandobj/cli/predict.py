@@ -2,20 +2,30 @@
 
 import argparse
 
-from ..apis import Predictor
-from ..apis.predict import predict
+from mmengine.dist import init_dist
+
+from ..apis.predict import PredictOptions, predict
+from ..apis.predictor import Predictor
 from ..datasets.frames import FrameSource
-from .options import add_frame_arguments, add_model_arguments
+from .options import add_frame_arguments, add_launcher_arguments, add_model_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_frame_arguments(parser, stride=1)
-    add_model_arguments(parser, score_thr=0.3)
+    add_model_arguments(parser, 'hands-fast', score_thr=0.3)
     parser.add_argument('--no-vis', action='store_true', help='write no overlays')
+    parser.add_argument(
+        '--coco', action='store_true', help='also save the frames, and COCO annotations for them'
+    )
+    parser.add_argument('--resume', action='store_true', help='continue the run in --out')
+    add_launcher_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.launcher != 'none':
+        init_dist(args.launcher)
     frames, model = FrameSource(args.input, args.stride), Predictor(args.model, args.device)
-    count = predict(frames, model, args.out, args.score_thr, draw=not args.no_vis)
+    options = PredictOptions(args.score_thr, not args.no_vis, args.coco)
+    count = predict(frames, model, args.out, options, args.resume)
     print(f'{count} frames: {args.out / "predictions.jsonl"}')
     frames.raise_errors()

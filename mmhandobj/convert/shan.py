@@ -1,20 +1,13 @@
 """The checkpoints of Shan et al. (`ddshan/hand_object_detector`), for `shan_r101_c4`."""
 
 import re
-from pathlib import Path
 
 import torch
-from mmdet.registry import MODELS
-from mmengine.registry import DefaultScope
 from torch import Tensor
 
-from ..apis import load_config
-from ..checkpoints import load_all_weights, read_checkpoint
-from ..datasets.schema import CLASSES
 from ..errors import InputError
-from ..paths import CONFIG_DIR
 
-CONFIG = CONFIG_DIR / 'hand_object' / 'shan_r101_c4_100doh.py'
+CONFIG = 'hand_object/shan_r101_c4_100doh.py'
 
 _RENAMES = {
     'RCNN_base.0': 'backbone.conv1',
@@ -55,20 +48,3 @@ def convert_weights(weights: dict[str, Tensor]) -> dict[str, Tensor]:
             raise InputError(f'{name} is no weight of the network of Shan et al.')
         converted[_RENAMES[match[1]] + match[2]] = _reordered(match[1], value)
     return converted
-
-
-def convert_shan(source: Path, out: Path) -> None:
-    if out.exists():
-        raise InputError(f'{out}: exists already')
-    stored = read_checkpoint(source)
-    if 'model' not in stored:
-        raise InputError(f'{source}: not a checkpoint of Shan et al., as it has no "model"')
-    if stored.get('pooling_mode', 'align') != 'align' or stored.get('class_agnostic'):
-        raise InputError(f'{source}: only RoIAlign models with a box for each class convert')
-    cfg = load_config(CONFIG)
-    with DefaultScope.overwrite_default_scope('mmdet'):
-        model = MODELS.build(cfg.model)
-    load_all_weights(model, convert_weights(stored['model']))
-    meta = dict(cfg=cfg.pretty_text, dataset_meta=dict(classes=CLASSES))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(dict(meta=meta, state_dict=model.state_dict()), out)

@@ -6,18 +6,27 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from ..errors import InputError
+from ..files import replacing
 from .text_files import read_lines
 
 IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.webp', '.bmp', '.tif', '.tiff')
+# Above the 200 megapixels of the largest phone cameras.
+MAX_PIXELS = 250_000_000
+Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 _DIGITS = re.compile(r'(\d+)')
 
 
 def natural_key(path: str) -> list[str | int]:
     """Sorts `frame_2` before `frame_10`."""
     return [int(part) if i % 2 else part for i, part in enumerate(_DIGITS.split(path))]
+
+
+def evenly_spaced(length: int, count: int) -> list[int]:
+    """Up to `count` distinct indices."""
+    return np.unique((np.arange(count) * 2 + 1) * length // (2 * count)).tolist()
 
 
 def find_files(folder: str | Path, suffixes: tuple[str, ...], kind: str) -> list[str]:
@@ -66,10 +75,38 @@ def list_images(source: str | Path) -> list[str]:
     return _read_image_list(source)
 
 
+def check_size(path: str | Path, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(f'{path}: {width}x{height} is over the limit of 250 megapixels')
+
+
+def _header(path: str | Path) -> Image.Image:
+    try:
+        image = Image.open(path)
+    except (UnidentifiedImageError, SyntaxError, ValueError):
+        raise InputError(f'{path}: not a readable image') from None
+    except Image.DecompressionBombError:
+        raise InputError(f'{path}: over the limit of 250 megapixels') from None
+    except OSError as error:
+        raise InputError(f'{path}: not a readable image ({error.strerror or error})') from None
+    check_size(path, *image.size)
+    return image
+
+
+def as_bgr(array: np.ndarray) -> np.ndarray:
+    """A copy of a uint8 grey, BGR or BGRA array as BGR. Cameras reuse their buffers."""
+    kind = getattr(array, 'dtype', type(array).__name__)
+    if kind != np.uint8 or array.shape[2:] not in ((), (1,), (3,), (4,)) or min(array.shape) == 0:
+        shape = getattr(array, 'shape', '')
+        raise InputError(f'expected a uint8 array of (height, width, 3) in BGR, not {kind} {shape}')
+    planes = np.atleast_3d(array)
+    return planes[..., :3].copy() if planes.shape[2] > 1 else planes.repeat(3, axis=2)
+
+
 def read_image(path: str | Path) -> np.ndarray:
     """Returns (H, W, 3) uint8 in BGR order, upright."""
-    data = np.fromfile(path, np.uint8)
-    image = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None
+    _header(path).close()  # refuses a huge image before it takes the memory
+    image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
     if image is None:
         raise InputError(f'{path}: not a readable image')
     return image
@@ -77,16 +114,13 @@ def read_image(path: str | Path) -> np.ndarray:
 
 def image_size(path: str | Path) -> tuple[int, int]:
     """The (width, height) that `read_image` would give, from the header alone."""
-    try:
-        with Image.open(path) as image:
-            sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-            return (image.height, image.width) if sideways else image.size
-    except OSError:
-        raise InputError(f'{path}: not a readable image') from None
+    with _header(path) as image:
+        sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return (image.height, image.width) if sideways else image.size
 
 
 def write_image(path: str | Path, image: np.ndarray) -> None:
     """Writes a BGR or grey image in the format of the suffix, making its folder."""
     path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
+    with replacing(path) as file:
+        file.write(cv2.imencode(path.suffix, image)[1].data)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..files import replacing
 
 
 @contextmanager
@@ -30,10 +31,8 @@ def read_json(path: str | Path) -> Any:
 
 
 def write_json(path: Path, content: Any) -> None:
-    """Replaces the file in one step, so that an interruption never leaves half of it."""
-    partial = path.with_name(f'.{path.name}.partial')
-    partial.write_text(json.dumps(content, indent=1) + '\n')
-    partial.replace(path)
+    with replacing(path) as file:
+        file.write(f'{json.dumps(content, indent=1)}\n'.encode())
 
 
 def read_lines(path: str | Path) -> list[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Both methods end to end, on data that needs no download."""
 
 import itertools
+import shutil
 import sys
 import warnings
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from mmengine.config import Config
 from mmengine.runner import Runner
 
 from ..apis import load_config, run_training
+from ..apis.outputs import require_empty
 from ..apis.runs import build_test_runner
 from ..datasets.image_files import list_images, read_image, write_image
 from ..datasets.transforms import BackgroundMixUp
@@ -80,7 +82,13 @@ def _detect(folder: Path, say: Callable[[str], None]) -> None:
 
 
 def run_demo(out: Path) -> None:
+    if (out / 'demo.log').is_file():  # an earlier demo's, so nothing of the user's
+        for name in ('source', 'uma', 'detector'):
+            shutil.rmtree(out / name, ignore_errors=True)
+    else:
+        require_empty(out)
     out.mkdir(parents=True, exist_ok=True)
+    (out / 'demo.log').touch()
     print('The data is synthetic: these scores show that the code runs, not how good it is.')
     write_demo_data(out / 'data')
     console = sys.stdout

@@ -2,6 +2,7 @@ from .checkpoint_fit_hook import CheckpointFitHook
 from .optimizer_groups import GroupedOptimConstructor
 from .picture_hook import PictureHook
 from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, UncertaintyWeighting
+from .sanity_hook import SanityHook
 from .teacher_hook import TeacherHook
 from .uma_hook import UMAHook
 
@@ -11,6 +12,7 @@ __all__ = [
     'GroupedOptimConstructor',
     'PictureHook',
     'PseudoLabelRule',
+    'SanityHook',
     'TeacherHook',
     'UMAHook',
     'UncertaintyWeighting',

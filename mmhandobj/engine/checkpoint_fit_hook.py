@@ -4,6 +4,7 @@ from mmengine.registry import HOOKS
 from mmengine.runner import Runner
 
 from ..checkpoints import load_all_weights
+from ..errors import InputError
 
 
 def bare_model(runner: Runner) -> BaseModel:
@@ -15,9 +16,16 @@ def bare_model(runner: Runner) -> BaseModel:
 
 @HOOKS.register_module()
 class CheckpointFitHook(Hook):
-    """Refuses a checkpoint that leaves any weight of the model unset."""
+    """Refuses a checkpoint that leaves any weight of the model unset, or has other classes."""
 
     priority = 'LOWEST'  # after hooks that rewrite the weights, such as EMAHook
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
         load_all_weights(bare_model(runner), checkpoint)
+        self._classes = checkpoint.get('meta', {}).get('dataset_meta', {}).get('classes')
+
+    def before_test(self, runner: Runner) -> None:
+        ours = getattr(runner.test_dataloader.dataset, 'metainfo', {}).get('classes')
+        names = [[name.casefold() for name in each or ()] for each in (self._classes, ours)]
+        if all(names) and names[0] != names[1]:
+            raise InputError(f'the checkpoint has the classes {self._classes}, the config {ours}')

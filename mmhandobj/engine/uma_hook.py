@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
 import torch
 from mmengine.dataset import DefaultSampler
 from mmengine.dist import all_reduce, barrier, is_main_process
@@ -14,11 +13,11 @@ from mmseg.registry import HOOKS, TASK_UTILS
 from torch.utils.data import DataLoader
 
 from ..checkpoints import load_all_weights
-from ..datasets.image_files import write_image
+from ..datasets.image_files import evenly_spaced, write_image
 from ..datasets.pseudo_labels import pack_pseudo_label
 from ..datasets.segmentation import TargetImageDataset, target_datasets
 from ..errors import InputError
-from ..models.loading import load_segmentor
+from ..models.loading import load_segmentor, streamline
 from ..models.segmentors import HandSegmentor
 from ..models.segmentors.views import Views
 from .checkpoint_fit_hook import bare_model
@@ -71,7 +70,7 @@ class UMAHook(Hook):
         if self.teacher:
             teacher = load_segmentor(self.teacher)
             view = self._target.labelling_view(teacher.file_pipeline)
-            self._label(runner, teacher.model, view, finished_rounds=0)
+            self._label(runner, streamline(teacher.model), view, finished_rounds=0)
         self._finish_round(runner, runner.epoch)
         if runner.val_loop is not None:
             runner.val_loop.run()
@@ -135,7 +134,7 @@ class UMAHook(Hook):
         model, view = bare_model(runner), self._target.labelling_view()
         if self.teacher:
             # Only the log and the stop rule need the model's own predictions, so a sample will do.
-            view = view.get_subset(_evenly_spaced(len(view), 64))
+            view = view.get_subset(evenly_spaced(len(view), 64))
             own = self._estimates(runner, model, view, None)
             total = sum(self.rule.uncertainty(each.variance).mean().item() for each in own)
         else:
@@ -154,9 +153,5 @@ class UMAHook(Hook):
         if is_main_process():
             folder, view = Path(runner.work_dir), self._target.labelling_view()
             self.log.write(folder)
-            shown = [view[index] for index in _evenly_spaced(len(view), 3)]
+            shown = [view[index] for index in evenly_spaced(len(view), 3)]
             draw_round(folder, finished_rounds, estimates(bare_model(runner), [shown]))
-
-
-def _evenly_spaced(length: int, count: int) -> list[int]:
-    return np.unique((np.arange(count) * 2 + 1) * length // (2 * count)).tolist()

@@ -60,7 +60,9 @@ class UncertaintyMetric(BaseMetric):
                 sample[key]['data'][valid] for key in ('gt_sem_seg', 'seg_logits', 'uncertainty')
             )
             wrong = (probs > 0.5) != truth
-            result: dict = dict(error=float(wrong.sum() / (wrong | (truth == 1)).sum().clamp(min=1)))
+            result: dict = dict(
+                error=float(wrong.sum() / (wrong | (truth == 1)).sum().clamp(min=1))
+            )
             for name, values in dict(model=variance, softmax=probs * (1 - probs)).items():
                 result[name] = _histograms(values, wrong), frame_doubt(probs, values)
             self.results.append(result)

@@ -1,5 +1,6 @@
 """A model and its test pipeline, from a checkpoint alone."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,12 @@ from mmengine.dataset import Compose
 from mmengine.device import get_device
 from mmengine.model import revert_sync_batchnorm
 from mmengine.registry import MODELS, DefaultScope
+from torch import nn
 
 from ..checkpoints import load_all_weights, read_checkpoint, stored_config
 from ..errors import InputError
+from ..precision import fast_dtype
+from .backbones.low_rank import merge_adapters
 from .segmentors import HandSegmentor
 
 
@@ -35,19 +39,26 @@ class LoadedModel:
         return self.pipeline(dict(img=image, img_shape=image.shape[:2], ori_shape=image.shape[:2]))
 
 
-def load_model(checkpoint: str | Path, device: str | None = None) -> LoadedModel:
-    """Takes a zoo name or a checkpoint. The model is in evaluation mode."""
+def load_model(
+    checkpoint: str | Path, device: str | None = None, cfg: Config | None = None
+) -> LoadedModel:
+    """Takes a zoo name or a checkpoint. `cfg` replaces the config stored in it."""
     stored = read_checkpoint(checkpoint)
-    cfg = stored_config(stored, checkpoint)
+    cfg = cfg or stored_config(stored, checkpoint)
     dataset = cfg.test_dataloader.dataset
     while 'dataset' in dataset:
         dataset = dataset.dataset
     steps = [step for step in dataset.pipeline if 'Load' not in step.type]
-    with DefaultScope.overwrite_default_scope(cfg.default_scope):
+    with DefaultScope.overwrite_default_scope(cfg.default_scope), warnings.catch_warnings():
+        warnings.simplefilter('ignore')  # mmseg's, about its own deprecations
         model, pipeline = revert_sync_batchnorm(MODELS.build(cfg.model)), Compose(steps)
     load_all_weights(model, stored)
     classes = tuple(stored['meta']['dataset_meta']['classes'])
-    return LoadedModel(model.to(device or get_device()).eval(), cfg, classes, steps, pipeline)
+    try:
+        model.to(device or get_device())
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(f'the device {device}: {str(error).splitlines()[0]}') from None
+    return LoadedModel(model.eval(), cfg, classes, steps, pipeline)
 
 
 def load_segmentor(checkpoint: str | Path, device: str | None = None) -> LoadedModel:
@@ -55,3 +66,13 @@ def load_segmentor(checkpoint: str | Path, device: str | None = None) -> LoadedM
     if not isinstance(loaded.model, HandSegmentor):
         raise InputError(f'{checkpoint}: a {type(loaded.model).__name__}, not a hand segmentor')
     return loaded
+
+
+def streamline(model: Any) -> Any:
+    """Does once what each prediction would repeat. The model can no longer be trained."""
+    merge_adapters(model)
+    if getattr(model, 'predict_in_half', False):
+        for module in model.modules():
+            if isinstance(module, nn.Conv2d | nn.Linear):
+                module.to(fast_dtype(module.weight.device))
+    return model.requires_grad_(False)

@@ -9,11 +9,14 @@ from . import (  # noqa: E402
     box_precision,
     checkpoint_config,
     checkpoint_pickle,
+    checkpoint_saving,
     config_scope,
     cpu_amp,
     cpu_ddp,
+    image_loading,
     mmcv_ext,
     package_lookup,
+    resume_replay,
 )
 
 mmcv_ext.apply()
@@ -21,6 +24,9 @@ package_lookup.apply()
 config_scope.apply()
 checkpoint_pickle.apply()
 checkpoint_config.apply()
+checkpoint_saving.apply()
+resume_replay.apply()
+image_loading.apply()
 cpu_amp.apply()
 cpu_ddp.apply()
 box_precision.apply()

@@ -9,8 +9,8 @@ _LARGEST_DEVIATION = 0.5  # of a value in [0, 1]
 
 def draw_mask(image: np.ndarray, mask: np.ndarray, truth: np.ndarray | None = None) -> np.ndarray:
     """Tints the predicted hand green, and outlines the true one in magenta."""
-    tinted = cv2.addWeighted(image, 0.5, np.full_like(image, _HAND_COLOUR), 0.5, 0)
-    picture = np.where(mask[..., None] > 0, tinted, image)
+    tinted = cv2.transform(image, np.column_stack([np.eye(3), _HAND_COLOUR]) / 2)
+    picture = cv2.copyTo(tinted, mask.astype(np.uint8, copy=False), image.copy())
     if truth is not None:
         contours, _ = cv2.findContours(
             (truth == 1).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
@@ -21,7 +21,7 @@ def draw_mask(image: np.ndarray, mask: np.ndarray, truth: np.ndarray | None = No
 
 def uncertainty_levels(variance: np.ndarray) -> np.ndarray:
     """The standard deviation as uint8, on one scale for all images."""
-    return (np.clip(np.sqrt(variance) / _LARGEST_DEVIATION, 0, 1) * 255).round().astype(np.uint8)
+    return cv2.convertScaleAbs(np.sqrt(variance), alpha=255 / _LARGEST_DEVIATION)
 
 
 def draw_uncertainty(variance: np.ndarray) -> np.ndarray:

@@ -26,10 +26,15 @@ class OverlayWriter:
 
         if frame.file != self._file:
             self.close()
-            path = self.folder.absolute() / f'{Path(frame.stem).parent}.mp4'
+            stem = self.folder.absolute() / Path(frame.stem).parent
+            # A resumed run goes on in a file of its own.
+            path = Path(f'{stem}.from_{frame.index:06d}.mp4' if frame.index else f'{stem}.mp4')
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._video, self._file, self._tick = av.open(str(path), 'w'), frame.file, -1
-            stream = self._video.add_stream('libx264', options=dict(preset='veryfast'))
+            # Fragmented, so that it plays up to where a killed run left it.
+            fragments = dict(movflags='empty_moov+delay_moov', frag_duration='2000000')
+            self._video = av.open(str(path), 'w', options=fragments)
+            self._file, self._tick = frame.file, -1
+            stream = self._video.add_stream('libx264', options=dict(preset='superfast'))
             # Players need even sides.
             stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
             stream.codec_context.time_base = _TICK

@@ -26,6 +26,8 @@ class Box:
     side: str | None = None
     contact: str | None = None
     object_id: Hashable = None
+    # COCO's polygons or run-length code.
+    segmentation: Any = None
 
 
 @dataclass

@@ -35,6 +35,7 @@ def _box(annotation: dict, name: str) -> Box:
         side=or_none(keys.get('side')),
         contact=or_none(keys.get('contact')),
         object_id=_id(keys.get('object_id')),
+        segmentation=annotation.get('segmentation'),
     )
 
 

@@ -29,26 +29,36 @@ class HandFreeDataset(BaseDataset):
         return [dict(img_path=path, outlines=[]) for path in list_images(self.images)]
 
 
+def _image_paths(source: str | dict) -> list[str]:
+    if not isinstance(source, dict):
+        return list_images(source)
+    dataset = DATASETS.build(source)
+    return [dataset.get_data_info(index)['img_path'] for index in range(len(dataset))]
+
+
 @DATASETS.register_module()
 class TargetImageDataset(BaseDataset):
     """The unlabelled images of a target domain, whose labels `UMAHook` writes.
 
     Args:
-        images: As for `HandFreeDataset`, or a list of such sources.
+        images: As for `HandFreeDataset`, or a dataset whose images alone are used, or a list of
+            such sources.
         pipeline: The training view. `LoadPseudoLabel` reads the current label.
         label_pipeline: The view that is labelled, without augmentation.
     """
 
     METAINFO = HAND_METAINFO
 
-    def __init__(self, images: str | list[str], label_pipeline: list[dict], **kwargs: Any) -> None:
+    def __init__(
+        self, images: str | dict | list, label_pipeline: list[dict], **kwargs: Any
+    ) -> None:
         self.sources = images if isinstance(images, list | tuple) else [images]
         self.label_pipeline = Compose(label_pipeline)
         self.label_dir: Path | None = None
         super().__init__(**kwargs)
 
     def load_data_list(self) -> list[dict]:
-        paths = (path for source in self.sources for path in list_images(source))
+        paths = (path for source in self.sources for path in _image_paths(source))
         return [dict(img_path=path, is_target=True) for path in paths]
 
     def get_data_info(self, idx: int) -> dict:

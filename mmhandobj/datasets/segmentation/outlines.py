@@ -10,6 +10,8 @@ from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
 from ...errors import InputError
+from ..detection.base import Frame
+from ..detection.coco import HandObjectCocoDataset
 from ..image_files import IMAGE_SUFFIXES, find_files
 from ..text_files import parsing
 from ..visor_files import hand_parts, polygons, read_visor
@@ -85,6 +87,31 @@ class VisorMaskDataset(BaseDataset):
 
 
 @DATASETS.register_module()
+class CocoMaskDataset(BaseDataset):
+    """The `segmentation` of each `hand` in the COCO `ann_file`; images are in `data_prefix.img`."""
+
+    METAINFO = HAND_METAINFO
+
+    def _frame(self, frame: Frame) -> dict:
+        shapes = [box.segmentation for box in frame.boxes if box.name.strip().casefold() == 'hand']
+        if not all(shapes):
+            raise ValueError(f'a hand in {frame.path} has a box but no segmentation')
+        parts = (part for shape in shapes if isinstance(shape, list) for part in shape)
+        return dict(
+            img_path=frame.path,
+            annotated_size=frame.size,
+            outlines=[np.array(part, np.float32).reshape(-1, 2) for part in parts],
+            run_lengths=[shape for shape in shapes if isinstance(shape, dict)],
+        )
+
+    def load_data_list(self) -> list[dict]:
+        paths = dict(ann_file=self.ann_file, data_prefix=self.data_prefix)
+        frames = HandObjectCocoDataset(**paths, lazy_init=True).read_frames()
+        with parsing(self.ann_file):
+            return [self._frame(frame) for frame in frames]
+
+
+@DATASETS.register_module()
 class BesideHandsDataset(BaseDataset):
     """What hand boxes tell a segmentor: all outside them is background, and the rest is unknown.
 
@@ -111,7 +138,9 @@ class BesideHandsDataset(BaseDataset):
             dict(
                 img_path=frame['img_path'],
                 outlines=[],
-                unknown=[self._around(i['bbox']) for i in frame['instances'] if not i['bbox_label']],
+                unknown=[
+                    self._around(i['bbox']) for i in frame['instances'] if not i['bbox_label']
+                ],
             )
             for frame in map(frames.get_data_info, range(len(frames)))
         ]

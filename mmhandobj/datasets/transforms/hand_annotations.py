@@ -15,18 +15,22 @@ from .hand_boxes import CONTACT, KEY, OBJECT_KEY, SIDE, HandBoxes
 _keys = itertools.count()
 
 
+def check_annotated_size(results: dict, stated: tuple[int, int] | None) -> None:
+    height, width = results['ori_shape']
+    if stated and stated != (width, height):
+        raise InputError(
+            f'{results["img_path"]} is {width}x{height}, but was annotated at '
+            f'{stated[0]}x{stated[1]}: it was resized, or its EXIF rotation was ignored'
+        )
+
+
 @TRANSFORMS.register_module()
 class LoadHandAnnotations(LoadAnnotations):
     """`LoadAnnotations` that also loads sides, contact states and links, and clips to the image."""
 
     def transform(self, results: dict) -> dict:
         height, width = results['ori_shape']
-        stated = results.get('width', width), results.get('height', height)
-        if stated != (width, height):
-            raise InputError(
-                f'{results["img_path"]} is {width}x{height}, but was annotated at '
-                f'{stated[0]}x{stated[1]}: it was resized, or its EXIF rotation was ignored'
-            )
+        check_annotated_size(results, (results.get('width', width), results.get('height', height)))
         results = super().transform(results)
         instances = results.get('instances', [])
         keys = {index: next(_keys) for index in range(len(instances))}

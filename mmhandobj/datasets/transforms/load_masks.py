@@ -7,9 +7,11 @@ import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
 from PIL import Image, ImageOps
+from pycocotools import mask as coco_mask
 
 from ...errors import InputError
 from ..pseudo_labels import IGNORE
+from .hand_annotations import check_annotated_size
 
 
 def _read_values(path: str) -> np.ndarray:
@@ -50,6 +52,17 @@ def fill_outlines(outlines: Sequence[np.ndarray], shape: tuple[int, int]) -> np.
     return mask
 
 
+def _drawn_mask(results: dict) -> np.ndarray:
+    check_annotated_size(results, results.get('annotated_size'))
+    mask = fill_outlines(results['outlines'], results['ori_shape'])
+    for code in results.get('run_lengths', ()):
+        listed = isinstance(code['counts'], list)
+        mask |= coco_mask.decode(coco_mask.frPyObjects(code, *code['size']) if listed else code)
+    if results.get('unknown'):
+        mask[fill_outlines(results['unknown'], results['ori_shape']) == 1] = IGNORE
+    return mask
+
+
 def _attach(results: dict, seg_map: np.ndarray) -> dict:
     results['gt_seg_map'] = seg_map
     results['seg_fields'] = [*results.get('seg_fields', []), 'gt_seg_map']
@@ -71,10 +84,7 @@ class LoadHandMask(BaseTransform):
 
     def transform(self, results: dict) -> dict:
         if 'outlines' in results:
-            mask = fill_outlines(results['outlines'], results['ori_shape'])
-            if results.get('unknown'):
-                mask[fill_outlines(results['unknown'], results['ori_shape']) == 1] = IGNORE
-            return _attach(results, mask)
+            return _attach(results, _drawn_mask(results))
         path = results['seg_map_path']
         mask = read_hand_mask(path, self.hand_values or results.get('hand_values'))
         height, width = results['ori_shape']

@@ -31,3 +31,10 @@ def add_adapters(network: nn.Module, rank: int) -> None:
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
                 setattr(parent, name, LowRankLinear(child, rank))
+
+
+def merge_adapters(network: nn.Module) -> None:
+    for parent in list(network.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, LowRankLinear):
+                setattr(parent, name, child.merged())

@@ -83,6 +83,12 @@ class TimmFeatures(BaseModule):
             # This slot comes just before the ReLU, with which dropout commutes.
             block.drop_block = nn.Dropout(ratio)
 
+    def fix_size(self, height: int, width: int) -> None:
+        """Resamples a ViT's position embedding for this input, and not in every pass."""
+        vit = getattr(self.net, 'model', None)
+        if getattr(vit, 'dynamic_img_size', False):
+            vit.set_input_size((height, width))  # type: ignore[union-attr]
+
     def hub_weights(self) -> dict[str, Tensor]:
         """The pretrained weights of `net`, downloaded once and then cached."""
         try:

@@ -163,14 +163,21 @@ class HandSegmentor(EncoderDecoder):
         self, inputs: Tensor, data_samples: list[SegDataSample] | None = None
     ) -> list[SegDataSample]:
         samples = data_samples or [SegDataSample() for _ in inputs]
-        for maps, sample in zip(self.estimate(inputs), samples, strict=True):
-            maps = undo_padding_and_flip(maps, sample.metainfo)
-            size = tuple(sample.get('ori_shape', maps.shape[1:]))
-            probs, uncertainty = F.interpolate(maps[None], size, mode='bilinear')[0].split(1)
-            sample.seg_logits = PixelData(data=probs)
-            sample.pred_sem_seg = PixelData(data=(probs > 0.5).long())
-            sample.uncertainty = PixelData(data=uncertainty)
-        return samples
+        return [
+            with_maps(sample, undo_padding_and_flip(maps, sample.metainfo))
+            for maps, sample in zip(self.estimate(inputs), samples, strict=True)
+        ]
+
+
+def with_maps(sample: SegDataSample, maps: Tensor) -> SegDataSample:
+    """Gives the sample a (2, H, W) probability and uncertainty, resized to its `ori_shape`."""
+    size = tuple(sample.get('ori_shape', maps.shape[1:]))
+    if size != maps.shape[1:]:
+        maps = F.interpolate(maps[None], size, mode='bilinear')[0]
+    sample.seg_logits = PixelData(data=maps[:1])
+    sample.pred_sem_seg = PixelData(data=(maps[:1] > 0.5).long())
+    sample.uncertainty = PixelData(data=maps[1:])
+    return sample
 
 
 def undo_padding_and_flip(maps: Tensor, metainfo: dict) -> Tensor:

@@ -1,0 +1,102 @@
+"""Decoding videos. PyAV is imported on use: it is slow to load, and images do not need it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from .image_files import check_size
+
+VIDEO_SUFFIXES = ('.mp4', '.mov', '.m4v', '.avi', '.mkv', '.webm', '.mpg', '.mpeg', '.mts')
+# Nearer than this, decoding on is cheaper than going back to a keyframe.
+_SEEK_SECONDS = 4
+
+
+class VideoFrame(NamedTuple):
+    number: int
+    image: np.ndarray
+    time: Fraction
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[Any]:
+    import av
+
+    try:
+        # Absolute, or FFmpeg would take a name with a colon for a URL.
+        with av.open(str(Path(path).absolute()), metadata_errors='ignore') as container:
+            if not container.streams.video:
+                raise InputError(f'{path}: it holds no video')
+            stream = container.streams.video[0]
+            check_size(path, stream.width, stream.height)
+            stream.thread_type = 'AUTO'
+            yield stream
+    except av.FFmpegError as error:
+        raise InputError(f'{path}: not a readable video ({error.strerror})') from None
+
+
+def _rate(stream: Any) -> Fraction:
+    return stream.average_rate or stream.guessed_rate or Fraction(30)
+
+
+def _stated_length(stream: Any) -> int:
+    return stream.frames or round((stream.container.duration or 0) * _rate(stream) / 1_000_000)
+
+
+def _upright(frame: Any, number: int, rate: Fraction) -> VideoFrame:
+    image = np.rot90(frame.to_ndarray(format='bgr24'), frame.rotation // 90)
+    time = number / rate if frame.time is None else Fraction(frame.time)
+    return VideoFrame(number, np.ascontiguousarray(image), time)
+
+
+def video_length(path: str) -> int:
+    """About how many frames it has, by its header."""
+    with _opened(path) as stream:
+        return _stated_length(stream) or sum(1 for _ in stream.container.demux(stream))
+
+
+def read_video(path: str, stride: int = 1, start: int = 0) -> Iterator[VideoFrame]:
+    """Yields all the frames that can be decoded, and only then reports any that were lost."""
+    import av
+
+    number = damaged = 0
+    with _opened(path) as stream:
+        end = 0.0
+        for packet in stream.container.demux(stream):
+            if packet.pts is not None:
+                end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            try:
+                frames = packet.decode()
+            except av.InvalidDataError:
+                frames, damaged = [], damaged + 1
+            for frame in frames:
+                if number >= start and number % stride == 0:
+                    yield _upright(frame, number, _rate(stream))
+                number += 1
+        stated = float((stream.duration or 0) * stream.time_base)
+    if damaged or not number or end < stated - 0.5:
+        raise InputError(f'{path}: damaged or cut off; {number} frames could be read')
+
+
+def read_video_at(path: str, numbers: Sequence[int]) -> Iterator[VideoFrame]:
+    """Frames near these ascending numbers, without decoding all of a long video.
+
+    Numbers are reckoned from times here, so they are approximate if the frame rate varies.
+    """
+    with _opened(path) as stream:
+        rate, origin, last = _rate(stream), stream.start_time or 0, -1
+        frames = stream.container.decode(stream)
+        for wanted in numbers:
+            if wanted - last > _SEEK_SECONDS * rate:
+                stream.container.seek(origin + int(wanted / rate / stream.time_base), stream=stream)
+                frames, wanted = stream.container.decode(stream), (last + wanted) // 2
+            for frame in frames:
+                ticks = None if frame.pts is None else frame.pts - origin
+                last = last + 1 if ticks is None else round(ticks * stream.time_base * rate)
+                if last >= wanted:
+                    yield _upright(frame, last, rate)
+                    break

@@ -1,0 +1,33 @@
+import math
+from typing import Any
+
+from mmengine.hooks import Hook
+from mmengine.registry import HOOKS
+from mmengine.runner import Runner
+
+from ..errors import InputError
+from .checkpoint_fit_hook import bare_model
+
+
+@HOOKS.register_module()
+class SanityHook(Hook):
+    """Stops training that could only give a wrong model."""
+
+    def before_train(self, runner: Runner) -> None:
+        model, dataset = bare_model(runner), runner.train_dataloader.dataset
+        classes = getattr(dataset, 'metainfo', {}).get('classes', ())
+        for name, module in model.named_modules():
+            outputs = getattr(module, 'num_classes', None)
+            if name.endswith('bbox_head') and classes and outputs not in (None, len(classes)):
+                raise InputError(
+                    f'{name}.num_classes is {outputs}, but the dataset has {len(classes)} classes'
+                )
+
+    def after_train_iter(
+        self, runner: Runner, batch_idx: int, data_batch: Any = None, outputs: Any = None
+    ) -> None:
+        if not math.isfinite(outputs.get('loss', 0)):
+            raise InputError(
+                f'the loss is {float(outputs["loss"])} at iteration {runner.iter + 1}: lower the '
+                'learning rate or the unsupervised weight; the last checkpoint is from before this'
+            )
