@@ -10,8 +10,9 @@ import numpy as np
 from ..datasets.frames import FrameSource
 from ..datasets.image_files import write_image
 from ..errors import InputError
+from ..progress import with_progress
 from ..visualization.layout import grid, put_label
-from .outputs import require_empty, with_progress
+from .outputs import require_empty
 from .predictor import Predictor
 
 _SHEET_COLUMNS, _SHEET_FRAMES, _THUMBNAIL = 8, 64, (224, 168)

@@ -12,8 +12,8 @@ from ..datasets.frames import FrameSource, InputFrame
 from ..datasets.image_files import as_bgr
 from ..errors import InputError
 from ..models.segmentors.hand_segmentor import with_maps
+from ..progress import with_progress
 from ..visualization.boxes import draw_boxes
-from .outputs import with_progress
 from .predict import PredictOptions, predict
 from .predictor import Predictor
 from .results import HandMaps, detection_record

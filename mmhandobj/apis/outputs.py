@@ -1,29 +1,28 @@
-"""What the commands that read frames have in common."""
+"""The folder that a command writes to."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
+from ..datasets.text_files import read_json, write_json
 from ..errors import InputError
 
-Item = TypeVar('Item')
+FORMAT_VERSION = 1
 
 
 def require_empty(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    # A run that was killed in its first write leaves only a hidden partial file.
+    if folder.exists() and (
+        not folder.is_dir() or any(entry.suffix != '.partial' for entry in folder.iterdir())
+    ):
         raise InputError(f'{folder}: exists and is not empty; choose another --out, or remove it')
 
 
-def with_progress(
-    frames: Iterable[Item], total: int | None = None, unit: str = 'frames'
-) -> Iterator[Item]:
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield from frames
-        return
-    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True) as progress:
-        yield from progress.track(frames, total)
+def open_run(out: Path, settings: dict, resume: bool) -> None:
+    """Claims a new folder, or checks that the run in it had these settings."""
+    file, settings = out / 'run.json', dict(format_version=FORMAT_VERSION, **settings)
+    if not file.is_file():
+        require_empty(out)
+        write_json(file, settings)
+    elif not resume:
+        raise InputError(f'{out}: is not empty; choose another --out, or add --resume to continue')
+    elif changed := [key for key, value in read_json(file).items() if settings.get(key) != value]:
+        raise InputError(f'{out}: its run had another {changed[0]}, so it cannot be resumed')

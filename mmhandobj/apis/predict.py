@@ -13,18 +13,16 @@ from mmengine.dist import barrier, get_dist_info, is_main_process
 
 from ..datasets.frames import FrameSource, InputFrame
 from ..datasets.image_files import write_image
-from ..datasets.text_files import parsing, read_json, write_json
-from ..errors import InputError
+from ..datasets.text_files import parsing
 from ..files import replacing
+from ..progress import with_progress
 from ..visualization.boxes import draw_boxes
 from ..visualization.overlay_writer import OverlayWriter
-from .outputs import require_empty, with_progress
+from .outputs import open_run
 from .overlap import map_ahead
 from .predictor import Predictor
 from .prelabels import write_coco
 from .results import HandMaps, detection_record
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -56,17 +54,6 @@ def _write_frame(
         record['image'] = f'images/{frame.stem}.jpg'
         write_image(out / record['image'], frame.image)
     return frame, dict(file=frame.file, frame=frame.index, **record), picture
-
-
-def _open_run(out: Path, settings: dict, resume: bool) -> None:
-    file = out / 'run.json'
-    if not file.is_file():
-        require_empty(out)
-        write_json(file, settings)
-    elif not resume:
-        raise InputError(f'{out}: is not empty; choose another --out, or add --resume to continue')
-    elif changed := [key for key, value in read_json(file).items() if settings.get(key) != value]:
-        raise InputError(f'{out}: its run had another {changed[0]}, so it cannot be resumed')
 
 
 def _finished(lines: Path) -> dict[str, int]:
@@ -103,8 +90,7 @@ def predict(
     rank, ranks = get_dist_info()
     if is_main_process():
         source = dict(input=str(frames.root.resolve()), stride=frames.stride, ranks=ranks)
-        settings = dict(format_version=FORMAT_VERSION, model=predictor.name, **source)
-        _open_run(out, settings | asdict(options), resume)
+        open_run(out, dict(model=predictor.name, **source, **asdict(options)), resume)
     barrier()
     total, whole = len(frames.files), out / 'predictions.jsonl'
     frames.files = frames.files[rank * total // ranks : (rank + 1) * total // ranks]

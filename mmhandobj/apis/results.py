@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from mmengine.structures import InstanceData
 from mmseg.structures import SegDataSample
+from torch import Tensor
 
 from ..datasets.schema import CLASSES, CONTACTS, SIDES, UNKNOWN
 from ..visualization.layout import grid, put_label
@@ -23,12 +24,14 @@ class HandMaps(NamedTuple):
     def of(cls, sample: SegDataSample, shape: tuple[int, ...]) -> 'HandMaps':
         if 'uncertainty' not in sample:  # one of mmseg's own segmentors
             return cls(255 * (sample.pred_sem_seg.data[0] > 0).byte().cpu().numpy(), None)
-        size = shape[1::-1]
-        probs, variance = (m.data[0].cpu().numpy() for m in (sample.seg_logits, sample.uncertainty))
+        return cls.enlarged(sample.seg_logits.data[0], sample.uncertainty.data[0], shape)
+
+    @classmethod
+    def enlarged(cls, probs: Tensor, variance: Tensor, shape: tuple[int, ...]) -> 'HandMaps':
         # In 8 bits, a 4K frame takes a quarter of the memory and the time.
-        levels = cv2.resize(cv2.convertScaleAbs(probs, alpha=255), size)
+        levels = cv2.resize(cv2.convertScaleAbs(probs.cpu().numpy(), alpha=255), shape[1::-1])
         mask = cv2.threshold(levels, 127, 255, cv2.THRESH_BINARY)[1]
-        return cls(mask, cv2.resize(uncertainty_levels(variance), size))
+        return cls(mask, cv2.resize(uncertainty_levels(variance.cpu().numpy()), shape[1::-1]))
 
     def draw(self, image: np.ndarray) -> np.ndarray:
         """The tinted image, with the uncertainty beside it."""

@@ -11,6 +11,7 @@ COMMANDS = (
     'train',
     'test',
     'predict',
+    'adapt',
     'export',
     'backgrounds',
     'frames',

@@ -2,9 +2,10 @@
 
 import argparse
 
-from ..apis.outputs import require_empty, with_progress
+from ..apis.outputs import require_empty
 from ..datasets.frames import FrameSource
 from ..datasets.image_files import write_image
+from ..progress import with_progress
 from .options import add_frame_arguments
 
 

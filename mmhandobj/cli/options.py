@@ -51,9 +51,13 @@ def score(text: str) -> float:
     return float(text)
 
 
-def add_frame_arguments(parser: argparse.ArgumentParser, stride: int) -> None:
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('input', help='an image, a video, a folder of either, or a quoted glob')
     parser.add_argument('--out', type=Path, required=True, help='a new or empty folder')
+
+
+def add_frame_arguments(parser: argparse.ArgumentParser, stride: int) -> None:
+    add_input_arguments(parser)
     parser.add_argument(
         '--stride',
         type=positive_int,

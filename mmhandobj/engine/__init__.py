@@ -1,6 +1,7 @@
 from .checkpoint_fit_hook import CheckpointFitHook
 from .optimizer_groups import GroupedOptimConstructor
 from .picture_hook import PictureHook
+from .progress_bar_hook import ProgressBarHook
 from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, UncertaintyWeighting
 from .sanity_hook import SanityHook
 from .teacher_hook import TeacherHook
@@ -11,6 +12,7 @@ __all__ = [
     'ClassBalancedSelection',
     'GroupedOptimConstructor',
     'PictureHook',
+    'ProgressBarHook',
     'PseudoLabelRule',
     'SanityHook',
     'TeacherHook',

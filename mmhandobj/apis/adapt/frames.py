@@ -1,0 +1,39 @@
+"""The frames that adaptation works on, saved small."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ...datasets.frames import FrameSource
+from ...datasets.image_files import write_image
+from ...datasets.text_files import read_json, write_json
+from ...datasets.transforms.geometric import resized, size_with_area
+from ...progress import with_progress
+
+_PIXELS, _HELD_OUT_EVERY = 640 * 480, 5
+
+
+@dataclass
+class SavedFrame:
+    """`path` is relative to the folder of the frames; `origin` is its name for the user."""
+
+    path: str
+    origin: str
+    held_out: bool
+
+
+def save_frames(source: FrameSource, count: int, folder: Path) -> list[SavedFrame]:
+    """Saves up to `count` frames under `train/` and `held_out/`, unless they are there already."""
+    listing = folder / 'frames.json'
+    if listing.is_file():
+        return [SavedFrame(**frame) for frame in read_json(listing)]
+    saved = []
+    for number, frame in enumerate(with_progress(source.sample(count), count)):
+        held_out = number % _HELD_OUT_EVERY == _HELD_OUT_EVERY // 2
+        place = '' if frame.time is None else f', frame {frame.index}, at {float(frame.time):.1f} s'
+        path = f'{"held_out" if held_out else "train"}/{number:05d}.jpg'
+        pixels = min(_PIXELS, frame.image[..., 0].size)
+        write_image(folder / path, resized(frame.image, size_with_area(frame.image.shape, pixels)))
+        saved.append(SavedFrame(path, frame.file + place, held_out))
+    if saved:
+        write_json(listing, [asdict(frame) for frame in saved])
+    return saved

@@ -1,0 +1,130 @@
+"""`mmhandobj adapt`."""
+
+import shutil
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from mmengine.config import Config
+
+from ...checkpoints import read_checkpoint
+from ...datasets.frames import FrameSource
+from ...datasets.image_files import evenly_spaced, read_image
+from ...datasets.text_files import read_json
+from ...engine.labeller import Estimate, estimates
+from ...errors import InputError
+from ...evaluation.uncertainty_metric import frame_doubt
+from ...files import replacing
+from ...models.loading import LoadedModel, load_segmentor, streamline
+from ...models.segmentors.views import Views
+from ...visualization.masks import draw_mask
+from ..outputs import open_run
+from ..results import HandMaps
+from ..runs import run_training
+from . import guard
+from .frames import SavedFrame, save_frames
+from .recipe import adaptation_config
+from .report import Outcome, write_report
+
+_COMPARED, _SUGGESTED = 4, 8
+
+
+@dataclass(frozen=True)
+class AdaptOptions:
+    """`teacher` labels the frames: a zoo name, a checkpoint, or `self` for the model itself."""
+
+    model: str = 'hands-fast'
+    teacher: str = 'hands-accurate'
+    max_frames: int = 300
+
+
+def _estimates(
+    loaded: LoadedModel, folder: Path, frames: Sequence[SavedFrame], views: Views | None = None
+) -> Iterator[Estimate]:
+    batches = ([loaded.pack(read_image(folder / frame.path))] for frame in frames)
+    return estimates(streamline(loaded.model), batches, views)
+
+
+def _train(cfg: Config, options: AdaptOptions, teacher: str, out: Path) -> None:
+    cfg.load_from, cfg.work_dir = options.model, str(out / 'training')
+    cfg.train_dataloader.dataset.dataset.images = str(out / 'frames' / 'train')
+    cfg.custom_hooks[0].teacher = teacher
+    cfg.custom_hooks.append(dict(type='ProgressBarHook'))
+    with (out / 'training.log').open('a') as log, redirect_stdout(log), warnings.catch_warnings():
+        warnings.simplefilter('ignore')  # mmseg's and mmengine's, about deprecations
+        run_training(cfg, resume=True)
+
+
+def _save_model(source: str, out: Path) -> None:
+    stored = read_checkpoint(source)
+    meta = {key: stored['meta'][key] for key in ('cfg', 'dataset_meta')}
+    with replacing(out) as file:
+        torch.save(dict(meta=dict(meta, format_version=1), state_dict=stored['state_dict']), file)
+
+
+def _add_pictures(
+    outcome: Outcome, frames: list[SavedFrame], before: list[Estimate], out: Path
+) -> None:
+    folder = out / 'frames'
+
+    def overlay(frame: SavedFrame, estimate: Estimate) -> np.ndarray:
+        image = read_image(folder / frame.path)
+        return draw_mask(image, HandMaps.enlarged(*estimate[1:], image.shape).mask)
+
+    final = load_segmentor(out / 'adapted.pth')
+    doubts = [frame_doubt(*estimate[1:]) for estimate in _estimates(final, folder, frames)]
+    doubtful = [frames[index] for index in np.argsort(doubts)[::-1][:_SUGGESTED]]
+    for frame, estimate in zip(doubtful, _estimates(final, folder, doubtful), strict=True):
+        outcome.worth_labelling.append((frame.origin, overlay(frame, estimate)))
+    held_out = [frame for frame in frames if frame.held_out]
+    for index in evenly_spaced(len(held_out), _COMPARED):
+        frame = held_out[index]
+        (after,) = _estimates(final, folder, [frame])
+        outcome.compared.append(
+            (frame.origin, overlay(frame, before[index]), overlay(frame, after))
+        )
+
+
+def adapt(
+    source: FrameSource,
+    out: Path,
+    options: AdaptOptions,
+    resume: bool = False,
+    say: Callable[[str], None] = print,
+) -> Outcome:
+    """Writes `adapted.pth` and `report.html`. Where it cannot help, the model stays as it was."""
+    teacher_name = options.model if options.teacher == 'self' else options.teacher
+    student, teacher = load_segmentor(options.model), load_segmentor(teacher_name)
+    open_run(out, dict(input=str(source.root.resolve()), **asdict(options)), resume)
+    folder, cfg = out / 'frames', adaptation_config(student)
+    frames = save_frames(source, options.max_frames, folder)
+    if len(frames) < guard.MIN_FRAMES:
+        shutil.rmtree(folder, ignore_errors=True)
+        (out / 'run.json').unlink()
+        source.raise_errors()
+        raise InputError(f'adaptation needs {guard.MIN_FRAMES} frames or more, not {len(frames)}')
+
+    held_out = [frame for frame in frames if frame.held_out]
+    say(f'Comparing {options.model} with {teacher_name} on {len(held_out)} held-out frames ...')
+    reference = list(_estimates(teacher, folder, held_out, Views(**cfg.custom_hooks[0].views)))
+    before = list(_estimates(student, folder, held_out))
+    outcome = Outcome(options.model, teacher_name, len(frames), guard.agreement(before, reference))
+    outcome.unchanged_because = guard.reason_not_to_train(reference, outcome.agreement_before)
+    trained = out / 'training' / 'adapted.pth'
+    if not outcome.unchanged_because:
+        say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
+        _train(cfg, options, teacher_name, out)
+        after = list(_estimates(load_segmentor(trained), folder, held_out))
+        outcome.agreement_after = guard.agreement(after, reference)
+        outcome.mean_uncertainty = read_json(trained.with_name('rounds.json'))['mean_uncertainty']
+        outcome.unchanged_because = guard.reason_to_discard(
+            outcome.agreement_before, outcome.agreement_after
+        )
+    _save_model(options.model if outcome.unchanged_because else str(trained), out / 'adapted.pth')
+    _add_pictures(outcome, frames, before, out)
+    write_report(outcome, out / 'report.html')
+    return outcome

@@ -1,0 +1,36 @@
+"""Adapt a segmentor to your own frames or video, without labels."""
+
+import argparse
+
+from ..apis.adapt import AdaptOptions, adapt
+from ..datasets.frames import FrameSource
+from .options import add_input_arguments, positive_int
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument(
+        '--model', default=AdaptOptions.model, help='a zoo name or a checkpoint (%(default)s)'
+    )
+    parser.add_argument(
+        '--teacher',
+        default=AdaptOptions.teacher,
+        help='the model that labels the frames; "self" needs no download (default: %(default)s)',
+    )
+    parser.add_argument(
+        '--max-frames',
+        type=positive_int,
+        default=AdaptOptions.max_frames,
+        help='spread evenly over the input (default: %(default)s)',
+    )
+    parser.add_argument('--resume', action='store_true', help='continue the run in --out')
+
+
+def run(args: argparse.Namespace) -> None:
+    frames, options = (
+        FrameSource(args.input),
+        AdaptOptions(args.model, args.teacher, args.max_frames),
+    )
+    print(adapt(frames, args.out, options, args.resume).summary())
+    print(f'Model: {args.out / "adapted.pth"}\nReport: {args.out / "report.html"}')
+    frames.raise_errors()

@@ -1,0 +1,20 @@
+from collections.abc import Generator, Iterable
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+Item = TypeVar('Item')
+
+
+def with_progress(
+    items: Iterable[Item], total: int | None = None, unit: str = 'frames'
+) -> Generator[Item, None, None]:
+    """Shows a bar, if standard error is a terminal."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield from items
+        return
+    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        yield from progress.track(items, total)
