@@ -6,5 +6,5 @@ train_dataloader = dict(
     dataset=dict(_base_.unlabelled, _delete_=True, images='data/Yale_Human_Grasp/train')
 )
 custom_hooks = [dict(type='UMAHook', tolerance=0, views=dict(scales=(1.0, 1.4), flip=True))]
-train_cfg = dict(max_epochs=3)
+train_cfg = dict(max_epochs=2)
 optim_wrapper = dict(optimizer=dict(lr=5e-4))

@@ -6,4 +6,4 @@ _base_ = [
 ]
 
 train_dataloader = dict(dataset=dict(_base_.labelled, data_root='data/UTG'))
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.2)))
+optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.05)))

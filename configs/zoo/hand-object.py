@@ -104,8 +104,8 @@ test_dataloader = dict(
     )
 )
 
-train_cfg = dict(max_iters=2000)
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.5)))
+train_cfg = dict(max_iters=2400)
+optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.3)))
 param_scheduler = [
     dict(type='LinearLR', start_factor=0.05, by_epoch=False, end=100),
     dict(type='CosineAnnealingLR', by_epoch=False, eta_min_ratio=0.01),

@@ -17,4 +17,4 @@ train_dataloader = dict(
     ),
 )
 train_cfg = dict(max_epochs=8)
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.2)))
+optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.08)))

@@ -22,5 +22,5 @@ train_dataloader = dict(
 )
 views = dict(scales=(0.75, 1.0, 1.25), flip=True)
 custom_hooks = [dict(type='UMAHook', tolerance=0, teacher='hands-accurate', views=views)]
-train_cfg = dict(max_epochs=24)
+train_cfg = dict(max_epochs=20)
 optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.1)))

@@ -21,6 +21,10 @@ ZOO = ('hands-fast', 'hands-accurate', 'hand-object')
 PUBLISHED = rf'({"|".join(map(re.escape, ZOO))}|.*\.safetensors)$'
 
 
+def checkpoint_path(name: str | Path) -> Path:
+    return WEIGHTS_DIR / f'{name}.safetensors' if name in ZOO else Path(name).expanduser()
+
+
 def _pretrained_weights(cfg: Config) -> dict[str, Tensor]:
     """Those that training with low-rank adapters leaves as they were."""
     backbone = cfg.model.get('backbone', {})
@@ -53,9 +57,8 @@ def publish(checkpoint: dict, source: object) -> bytes:
 @CheckpointLoader.register_scheme(PUBLISHED)
 def read_published(name: str, map_location: object = None) -> dict:
     """Reads a zoo name or a file as a whole checkpoint. It also serves a config's `load_from`."""
-    path = WEIGHTS_DIR / f'{name}.safetensors' if name in ZOO else Path(name).expanduser()
     try:
-        with safe_open(path, 'pt') as file:
+        with safe_open(checkpoint_path(name), 'pt') as file:
             meta = json.loads((file.metadata() or {})['mmhandobj'])
             tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
     except (SafetensorError, KeyError, ValueError) as error:

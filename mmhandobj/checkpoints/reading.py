@@ -8,12 +8,12 @@ from mmengine.runner.checkpoint import load_from_local
 from torch import nn
 
 from ..errors import InputError
-from .published import PUBLISHED, ZOO, read_published
+from .published import PUBLISHED, ZOO, checkpoint_path, read_published
 
 
 def read_checkpoint(path: str | Path) -> dict:
     """Takes a zoo name, a published `.safetensors` file or a `.pth` file."""
-    if path not in ZOO and not Path(path).expanduser().is_file():
+    if not checkpoint_path(path).is_file():
         raise InputError(f'{path}: no such checkpoint, and not one of {", ".join(ZOO)}')
     if re.match(PUBLISHED, str(path)):
         return read_published(str(path))

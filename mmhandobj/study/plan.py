@@ -10,6 +10,7 @@ from mmengine.config import Config
 from mmengine.runner import Runner
 
 from ..apis import load_config
+from ..checkpoints import checkpoint_path
 from ..errors import InputError
 
 # A config's other entries are only variables that these were built from.
@@ -48,13 +49,20 @@ class Study:
 def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options: dict) -> Job:
     seeds = dict.fromkeys(['randomness.seed', *row.get('seed_keys', [])], seed)
     cfg = load_config(row['config'], {**row.get('options', {}), **seeds, **options})
+    if 'test_set' in row:
+        pipeline = cfg.test_dataloader.dataset.pipeline
+        cfg.test_dataloader.dataset = dict(row['test_set'], pipeline=pipeline, test_mode=True)
     if row.get('watch_test'):
         cfg.val_dataloader, cfg.val_evaluator = cfg.test_dataloader, cfg.test_evaluator
         cfg.val_cfg = dict(type='ValLoop')
     trains = row.get('train', True)
-    if parent is None and not trains:
-        raise InputError(f'the row {row["name"]!r} does not train, so it needs `after`')
     settings = {name: value for name, value in cfg.to_dict().items() if name in _RUNNER_KEYS}
+    if parent is None and not trains:
+        if not cfg.get('load_from'):
+            raise InputError(f'the row {row["name"]!r} does not train: give `after` or `load_from`')
+        # Weights from elsewhere are known by their content, and how they were trained is moot.
+        settings = {name: value for name, value in settings.items() if 'train' not in name}
+        settings['weights'] = hashlib.sha256(checkpoint_path(cfg.load_from).read_bytes()).hexdigest()
     identity = json.dumps([settings, trains, parent and parent.key], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:10]
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')

@@ -9,7 +9,8 @@ from mmengine.structures import InstanceData
 from scenes import scenes_config, semi_config
 from support import build, changed_parts, run_on_two_ranks, weights
 
-from mmhandobj.apis import Predictor, run_test, run_training
+from mmhandobj.apis import run_test, run_training
+from mmhandobj.apis.predictor import Predictor
 from mmhandobj.apis.runs import build_runner
 from mmhandobj.datasets.image_files import read_image
 from mmhandobj.errors import InputError
