@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,12 +7,19 @@ os.environ.setdefault('OMP_NUM_THREADS', '1')
 
 import pytest
 import torch
+from hypothesis import settings
 from mmengine.registry import DefaultScope
 from scenes import scenes_config, write_scenes
 
 from mmhandobj.apis import run_training
+from mmhandobj.datasets.image_files import list_images, read_image
 from mmhandobj.demo.run import demo_config
 from mmhandobj.demo.synthetic import write_demo_data
+
+settings.register_profile('seeded', derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile('seeded')
+
+gc.freeze()  # every mmengine dataset runs a collection, which would walk all that was imported
 
 REPO = Path(__file__).parent.parent
 
@@ -79,3 +87,8 @@ def detector_checkpoint(scenes_dir):
     cfg.train_cfg.max_iters = 300
     run_training(cfg)
     return scenes_dir / 'overfit' / 'iter_300.pth'
+
+
+@pytest.fixture
+def scene_images(scenes_dir):
+    return [read_image(path) for path in list_images(scenes_dir / 'images')]

@@ -1,10 +1,12 @@
 """Helpers that several test files share."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
 
+import av
 import torch
 from mmdet.structures import DetDataSample
 from mmengine.registry import MODELS, DefaultScope
@@ -83,3 +85,20 @@ def detection_batch(sizes):
 
 def cli(*arguments):
     main([str(argument) for argument in arguments])
+
+
+def write_video(path, images, codec='libx264', times=None, **options):
+    """At 10 frames a second, or at `times` in tenths of a second."""
+    with av.open(str(path), 'w', options=options) as container:
+        stream = container.add_stream(codec, rate=10, options=dict(crf='8', g='10'))
+        stream.height, stream.width = images[0].shape[:2]
+        for image, time in zip(images, times or range(len(images)), strict=True):
+            frame = av.VideoFrame.from_ndarray(image, format='bgr24')
+            frame.pts = time
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return path
+
+
+def lines(out):
+    return [json.loads(line) for line in (out / 'predictions.jsonl').read_text().splitlines()]

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 import torch
+from mmengine import load
 from mmengine.dataset import Compose
 from mmengine.registry import DefaultScope
 from support import build, changed_parts, weights
@@ -27,6 +28,16 @@ def test_the_model_builds_from_the_text_that_its_checkpoints_hold(path):
     with DefaultScope.overwrite_default_scope(cfg.default_scope):
         assert Compose(stored.test_dataloader.dataset.pipeline).transforms
     assert any(parameter.requires_grad for parameter in model.parameters())
+
+
+@pytest.mark.parametrize(
+    'file', sorted(CONFIG_DIR.glob('*/metafile.yml')), ids=lambda f: f.parent.name
+)
+def test_a_metafile_lists_its_folder(file):
+    listed = {model['Config'] for model in load(file)['Models']}
+    assert listed == {
+        f'configs/{file.parent.name}/{path.name}' for path in file.parent.glob('*.py')
+    }
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def run(*command, **options):
 
 
 @pytest.mark.skipif(shutil.which('git') is None or not (REPO / '.git').exists(), reason='needs git')
-def test_an_install_from_git_trains_outside_the_checkout(demo_dir, tmp_path):
+def test_an_install_from_git_trains_and_predicts_outside_the_checkout(demo_dir, tmp_path):
     site = tmp_path / 'site'
     run(sys.executable, '-m', 'pip', 'install', '--no-deps', '-t', site, f'git+{REPO.as_uri()}')
     assert (site / 'mmhandobj/configs/demo/source.py').is_file()
@@ -24,3 +24,6 @@ def test_an_install_from_git_trains_outside_the_checkout(demo_dir, tmp_path):
     command = site / 'bin/mmhandobj', 'train', 'configs/demo/source.py', '--cfg-options', *options
     run(*command, cwd=tmp_path, env={**os.environ, 'PYTHONPATH': str(site)})
     assert (tmp_path / 'work_dirs/source/epoch_1.pth').is_file()
+    offline = dict(PYTHONPATH=str(site), HF_HUB_OFFLINE='1', HF_HUB_CACHE=str(tmp_path / 'empty'))
+    command = site / 'bin/mmhandobj', 'predict', demo_dir / 'data/source/test', '--out', 'out'
+    assert run(*command, cwd=tmp_path, env={**os.environ, **offline}).startswith('5 frames')

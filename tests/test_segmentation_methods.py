@@ -14,7 +14,10 @@ from mmhandobj.demo.run import demo_config
 
 def on_demo_data(name, demo_dir, work_dir):
     """The shipped config, with the demo's network and images."""
-    cfg, small = load_config(f'configs/{name}.py', work_dir=work_dir), demo_config('source', demo_dir)
+    cfg, small = (
+        load_config(f'configs/{name}.py', work_dir=work_dir),
+        demo_config('source', demo_dir),
+    )
     cfg.model.backbone = small.model.backbone
     cfg.model.decode_head.update(in_channels=(16, 32, 64, 128), channels=24, upsample=None)
     cfg.train_dataloader.update(num_workers=0, persistent_workers=False, batch_size=4)
@@ -70,7 +73,10 @@ def test_each_stage_of_bdl_trains_its_own_networks(demo_dir, source_checkpoint, 
     runner.load_or_resume()
     (hook,) = (hook for hook in runner.hooks if type(hook).__name__ == 'UMAHook')
     hook.before_train(runner)
-    optimizer, batch = runner.build_optim_wrapper(cfg.optim_wrapper), next(iter(runner.train_dataloader))
+    optimizer, batch = (
+        runner.build_optim_wrapper(cfg.optim_wrapper),
+        next(iter(runner.train_dataloader)),
+    )
     segmentor, mask_losses = {'backbone', 'decode_head', 'output_discriminator'}, []
     for stage, trained in enumerate([{'translator'}, segmentor, segmentor]):
         MessageHub.get_current_instance().update_info('epoch', stage)

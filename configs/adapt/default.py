@@ -1,13 +1,16 @@
 # The recipe of `mmhandobj adapt` and `OnlineAdapter`, which put another model and frames into it.
 _base_ = [
-    '../_base_/models/light_convnext-atto.py',
+    '../_base_/models/light_mobilenetv3.py',
     '../_base_/datasets/any_frames.py',
     '../_base_/schedules/source_6e.py',
     '../_base_/seg_runtime.py',
 ]
 
 load_from = 'hands-fast'
-model = dict(backbone=dict(pretrained=False), adaptation=dict(shape_weight=0, dice_weight=1.0))
+model = dict(
+    backbone=dict(pretrained=False),
+    adaptation=dict(shape_weight=0, dice_weight=1.0, dice_smoothing=2000),
+)
 train_dataloader = dict(
     dataset=dict(type='RepeatDataset', times=2, dataset=dict(_base_.unlabelled, images='frames'))
 )

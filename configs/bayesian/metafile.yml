@@ -19,9 +19,15 @@ Models:
   - Name: light_r18_6e_yhg
     In Collection: Bayesian hand segmentors
     Config: configs/bayesian/light_r18_6e_yhg.py
+  - Name: refinenet_r101_20e_egtea
+    In Collection: Bayesian hand segmentors
+    Config: configs/bayesian/refinenet_r101_20e_egtea.py
   - Name: refinenet_r101_20e_utg
     In Collection: Bayesian hand segmentors
     Config: configs/bayesian/refinenet_r101_20e_utg.py
+  - Name: refinenet_r101_released_20e_egtea
+    In Collection: Bayesian hand segmentors
+    Config: configs/bayesian/refinenet_r101_released_20e_egtea.py
   - Name: refinenet_r101_released_20e_utg
     In Collection: Bayesian hand segmentors
     Config: configs/bayesian/refinenet_r101_released_20e_utg.py

@@ -12,6 +12,17 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
     labels = {'train_dataloader.dataset.data_root': roots[source]}
     frames = {'train_dataloader.dataset.images': f'{roots[target]}/train'}
     rows += [
-        dict(row, name='Source', config='configs/beyond/source_dinov2-s_utg.py', options=shared | labels),
-        dict(row, name='Adapted', config='configs/beyond/adapt_dinov2-s_utg-to-yhg.py', options=shared | frames, after='Source'),
+        dict(
+            row,
+            name='Source',
+            config='configs/beyond/source_dinov2-s_utg.py',
+            options=shared | labels,
+        ),
+        dict(
+            row,
+            name='Adapted',
+            config='configs/beyond/adapt_dinov2-s_utg-to-yhg.py',
+            options=shared | frames,
+            after='Source',
+        ),
     ]

@@ -1,26 +1,28 @@
-# A small network on the same labels, with `hands-accurate` labelling the unlabelled frames.
+# A small network on the same data, with `hands-accurate` labelling the frames that have no masks.
 _base_ = [
-    '../_base_/models/light_convnext-atto.py',
+    '../_base_/models/light_mobilenetv3.py',
     '../_base_/datasets/any_frames.py',
+    '../_base_/datasets/zoo_frames.py',
     '../_base_/schedules/source_6e.py',
     '../_base_/seg_runtime.py',
-    '../_base_/datasets/zoo_labels.py',
 ]
 
-model = dict(adaptation=dict(dice_weight=1.0))
+model = dict(adaptation=dict(dice_weight=1.0, dice_smoothing=2000))
+# Smaller crops, so that it trains on one CPU core.
+model['data_preprocessor'] = dict(size=(224, 288))
+_base_.labelled.pipeline[2].update(size=(288, 224), zoom=(0.8, 2.0))
+_base_.unlabelled.pipeline[2].update(size=(288, 224), zoom=(0.7, 1.7))
+taught = dict(_base_.unlabelled, images=[_base_.egtea, _base_.coco, _base_.surgery])
 train_dataloader = dict(
-    batch_size=32,
-    num_workers=6,
-    persistent_workers=True,
     dataset=dict(
         type='ConcatDataset',
         datasets=[
             *(dict(part, pipeline=_base_.labelled.pipeline) for part in _base_.labelled_sets),
-            dict(_base_.unlabelled, **_base_.unlabelled_set),
+            taught,
         ],
-    ),
+    )
 )
-views = dict(scales=(0.75, 1.0, 1.25), flip=True)
-custom_hooks = [dict(type='UMAHook', tolerance=0, teacher='hands-accurate', views=views)]
-train_cfg = dict(max_epochs=20)
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.1)))
+rule = dict(threshold=0.35)
+custom_hooks = [dict(type='UMAHook', rule=rule, tolerance=0, teacher='hands-accurate')]
+train_cfg = dict(max_epochs=14)
+optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.15)))

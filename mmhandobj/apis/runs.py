@@ -24,7 +24,10 @@ def load_config(
     found = next((file for file in (Path(path), shipped) if file.is_file()), None)
     if found is None:
         raise InputError(f'{path}: no such config, here or among those in {CONFIG_DIR}')
-    cfg = Config.fromfile(found)
+    try:
+        cfg = Config.fromfile(found)
+    except (SyntaxError, NameError, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f'{path}: not a valid config ({error})') from None
     cfg.merge_from_dict(options or {})
     cfg.work_dir = str(work_dir or cfg.get('work_dir') or Path('work_dirs', found.stem))
     return cfg

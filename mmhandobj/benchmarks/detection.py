@@ -1,15 +1,21 @@
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
+import numpy as np
 import torch
+from mmdet.engine import MeanTeacherHook
 from mmdet.structures import DetDataSample
-from mmengine.config import Config
+from mmengine.config import Config, ConfigDict
 from mmengine.device import get_device
 from mmengine.optim import build_optim_wrapper
 from mmengine.registry import MODELS, DefaultScope
 from mmengine.structures import InstanceData
 
-from ..apis import load_config
+from ..apis import HandObjectInferencer, load_config
+from ..engine import TeacherHook
+from .inputs import photo
 from .timing import Comparison, median_seconds
 
 
@@ -17,28 +23,72 @@ def _batch(size: tuple[int, int], count: int) -> dict:
     truth = InstanceData(
         bboxes=torch.tensor([[60.0, 90, 170, 190], [200, 70, 290, 160]]), labels=torch.arange(2)
     )
-    sample = DetDataSample(metainfo=dict(img_shape=size), gt_instances=truth)
+    meta = dict(
+        img_shape=size, ori_shape=size, scale_factor=(1, 1), homography_matrix=np.eye(3, dtype='f')
+    )
+    sample = DetDataSample(metainfo=meta, gt_instances=truth)
     return dict(
         inputs=list(torch.randint(256, (count, 3, *size), dtype=torch.uint8)),
         data_samples=[sample.clone() for _ in range(count)],
     )
 
 
-def _step_seconds(cfg: Config, batch: dict) -> float:
+def _build(cfg: Config) -> Any:
     with DefaultScope.overwrite_default_scope('mmdet'):
-        model = MODELS.build(cfg.model)
-        model.to(get_device()).train()
-        optimizer = build_optim_wrapper(model, cfg.optim_wrapper)
-    return median_seconds(lambda: model.train_step(batch, optimizer), 7, warm_up=3)
+        return MODELS.build(cfg.model).to(get_device())
+
+
+def _stock(cfg: Config) -> Config:
+    """The same network with mmdet's own classes, in fp32."""
+    cfg = copy.deepcopy(cfg)
+    detector = cfg.model.get('detector', cfg.model)
+    detector.type, detector.rpn_head.type = 'FasterRCNN', 'RPNHead'
+    detector.roi_head.type = 'StandardRoIHead'
+    del detector.roi_head.attribute_head
+    if 'detector' in cfg.model:
+        cfg.model.update(type='SemiBaseDetector', semi_test_cfg=ConfigDict())
+    cfg.optim_wrapper = ConfigDict(
+        optimizer=cfg.optim_wrapper.optimizer, clip_grad=cfg.optim_wrapper.clip_grad
+    )
+    return cfg
+
+
+def _teacher_update(model: Any) -> Callable[[], object]:
+    if not hasattr(model, 'teacher'):
+        return lambda: None
+    if not hasattr(model, 'has_teacher'):
+        return partial(MeanTeacherHook().momentum_update, model, 0.01)
+    hook = TeacherHook(burn_in=0, keep_rate=0.99)
+    hook.attach(model)
+    model.has_teacher.fill_(True)
+    return hook.update
+
+
+def _step_seconds(cfg: Config, batch: dict) -> float:
+    model = _build(cfg).train()
+    optimizer, update = build_optim_wrapper(model, cfg.optim_wrapper), _teacher_update(model)
+    return median_seconds(lambda: (model.train_step(batch, optimizer), update()), 7, warm_up=3)
 
 
 def detector_training() -> Iterator[Comparison]:
-    """Against the same network with mmdet's own detector, heads and fp32 optimiser wrapper."""
-    ours = load_config('configs/semi_supervised/supervised_r18_surgery.py')
-    stock = copy.deepcopy(ours)
-    stock.model.type, stock.optim_wrapper.type = 'FasterRCNN', 'OptimWrapper'
-    stock.model.rpn_head.type, stock.model.roi_head.type = 'RPNHead', 'StandardRoIHead'
-    del stock.model.roi_head.attribute_head
-    batch = _batch((288, 384), 8)
-    times = (_step_seconds(cfg, batch) for cfg in (stock, ours))
-    yield Comparison('Light detector, a training step on 8 images of 384x288', *times)
+    branches = dict.fromkeys(['sup', 'unsup_teacher', 'unsup_student'], (288, 384))
+    views = {name: _batch(size, 4) for name, size in branches.items()}
+    paired = {key: {name: views[name][key] for name in views} for key in views['sup']}
+    for work, name, batch in [
+        ('a training step on 8 images', 'supervised', _batch((288, 384), 8)),
+        ('a teacher-student step on 4 + 4 images', 'unbiased-teacher', paired),
+    ]:
+        ours = load_config(f'configs/semi_supervised/{name}_r18_surgery.py')
+        times = (_step_seconds(cfg, batch) for cfg in (_stock(ours), ours))
+        yield Comparison(f'Light detector, {work} of 384x288', *times)
+
+
+@torch.no_grad()
+def detector_inference() -> Iterator[Comparison]:
+    """Against Shan et al.'s R101-C4 in fp32 at 1000x600, with its 300 proposals."""
+    theirs = _build(load_config('configs/_base_/models/shan_r101_c4.py', {'model.half': False}))
+    theirs.roi_head.test_cfg.max_per_img = 4  # untrained, it would find a hundred hands
+    peer = median_seconds(partial(theirs.eval().test_step, _batch((600, 1000), 1)), 2)
+    frames, ours = [photo(1280, 720)] * 16, HandObjectInferencer(show_progress=False)
+    seconds = median_seconds(partial(ours, frames), 3) / len(frames)
+    yield Comparison('`hand-object`, a 720p array to boxes and links', peer, seconds)

@@ -3,18 +3,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 from mmdet.datasets.transforms import MixUp
 
 from ..datasets.image_files import read_image, write_image
 from ..datasets.transforms import BackgroundMixUp
+from .inputs import photo
 from .timing import Comparison, median_seconds
-
-
-def _photo(width: int, height: int) -> np.ndarray:
-    """Smooth noise, which decodes about as fast as a photograph."""
-    return cv2.resize(np.random.randint(256, size=(135, 240, 3), dtype=np.uint8), (width, height))
 
 
 def _sample(image: np.ndarray) -> dict:
@@ -34,10 +29,10 @@ def _mmdet_mixup(image: np.ndarray, other: Path) -> None:
 def background_mixup() -> Iterator[Comparison]:
     """Against mmdet's `MixUp`, with the loading of its second image."""
     for size, background_size in [((1333, 750), (1920, 1080)), ((384, 288), (480, 320))]:
-        image = _photo(*size)
+        image = photo(*size)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, 'background.jpg')
-            write_image(path, _photo(*background_size))
+            write_image(path, photo(*background_size))
             peer = median_seconds(partial(_mmdet_mixup, image, path), 20)
             for state, cache_mb in dict(cached=256, uncached=0).items():
                 mix = BackgroundMixUp(folder, prob=1, cache_mb=cache_mb)

@@ -1,7 +1,15 @@
 """Checkpoints as data: reading them, checking them against a model, and publishing them."""
 
+from .files import load_all_weights, read_checkpoint, write_checkpoint
 from .published import ZOO, checkpoint_path, publish
-from .reading import load_all_weights, read_checkpoint
 from .stored_config import stored_config
 
-__all__ = ['ZOO', 'checkpoint_path', 'load_all_weights', 'publish', 'read_checkpoint', 'stored_config']
+__all__ = [
+    'ZOO',
+    'checkpoint_path',
+    'load_all_weights',
+    'publish',
+    'read_checkpoint',
+    'stored_config',
+    'write_checkpoint',
+]

@@ -14,11 +14,16 @@ from torch import Tensor
 
 from ..errors import InputError
 from ..paths import WEIGHTS_DIR
+from ..upstream.checkpoint_saving import FORMAT_VERSION
 from .stored_config import stored_config
 
-FORMAT_VERSION = 1
 ZOO = ('hands-fast', 'hands-accurate', 'hand-object')
 PUBLISHED = rf'({"|".join(map(re.escape, ZOO))}|.*\.safetensors)$'
+
+
+def check_version(meta: dict, name: object) -> None:
+    if meta.get('format_version', FORMAT_VERSION) > FORMAT_VERSION:
+        raise InputError(f'{name}: written by a later release of mmhandobj; upgrade to read it')
 
 
 def checkpoint_path(name: str | Path) -> Path:
@@ -55,7 +60,7 @@ def publish(checkpoint: dict, source: object) -> bytes:
 
 
 @CheckpointLoader.register_scheme(PUBLISHED)
-def read_published(name: str, map_location: object = None) -> dict:
+def load_from_published(name: str, map_location: object = None) -> dict:
     """Reads a zoo name or a file as a whole checkpoint. It also serves a config's `load_from`."""
     try:
         with safe_open(checkpoint_path(name), 'pt') as file:
@@ -63,7 +68,6 @@ def read_published(name: str, map_location: object = None) -> dict:
             tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
     except (SafetensorError, KeyError, ValueError) as error:
         raise InputError(f'{name}: not a whole file from `mmhandobj export` ({error})') from None
-    if meta['format_version'] > FORMAT_VERSION:
-        raise InputError(f'{name}: written by a later release of mmhandobj; upgrade to read it')
+    check_version(meta, name)
     pretrained = _pretrained_weights(stored_config(dict(meta=meta), name))
     return dict(meta=meta, state_dict={**pretrained, **tensors})

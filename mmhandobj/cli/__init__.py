@@ -1,10 +1,12 @@
 """The `mmhandobj` command. Each module here is a subcommand, with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
 
+from ..allocator import reuse_freed_memory
 from ..errors import InputError
 
 COMMANDS = (
@@ -34,8 +36,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
     args = parser.parse_args(argv)
+    reuse_freed_memory()
+    gc.freeze()  # or each collection, and the exit, walks the million objects of the imports
     try:
         args.run(args)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (InputError, OSError) as error:
         # An error from a loader worker arrives with its traceback in the message.
         message = str(error).strip().splitlines()[-1]

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import torch
 from mmengine.registry import MODELS, DefaultScope
 
 from ..apis import load_config
-from ..checkpoints import load_all_weights, read_checkpoint
+from ..checkpoints import load_all_weights, read_checkpoint, write_checkpoint
 from ..datasets.schema import CLASSES
 from ..datasets.segmentation import HandMaskDataset
 from ..errors import InputError
@@ -34,6 +33,5 @@ def convert(source: Path, out: Path) -> None:
     with DefaultScope.overwrite_default_scope(cfg.default_scope):
         model = MODELS.build(cfg.model)
     load_all_weights(model, weights)
-    meta = dict(cfg=cfg.pretty_text, dataset_meta=dict(classes=classes))
     with new_file(out) as file:
-        torch.save(dict(meta=meta, state_dict=model.state_dict()), file)
+        write_checkpoint(file, model.state_dict(), cfg.pretty_text, classes)

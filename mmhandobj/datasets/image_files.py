@@ -115,7 +115,8 @@ def read_image(path: str | Path) -> np.ndarray:
 def image_size(path: str | Path) -> tuple[int, int]:
     """The (width, height) that `read_image` would give, from the header alone."""
     with _header(path) as image:
-        sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        sideways = turned and image.format != 'TIFF'  # whose size Pillow has already turned
         return (image.height, image.width) if sideways else image.size
 
 

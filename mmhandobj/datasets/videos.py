@@ -43,8 +43,8 @@ def _rate(stream: Any) -> Fraction:
     return stream.average_rate or stream.guessed_rate or Fraction(30)
 
 
-def _stated_length(stream: Any) -> int:
-    return stream.frames or round((stream.container.duration or 0) * _rate(stream) / 1_000_000)
+def _seconds(stream: Any) -> float:
+    return (stream.container.duration or 0) / 1_000_000
 
 
 def _upright(frame: Any, number: int, rate: Fraction) -> VideoFrame:
@@ -56,7 +56,8 @@ def _upright(frame: Any, number: int, rate: Fraction) -> VideoFrame:
 def video_length(path: str) -> int:
     """About how many frames it has, by its header."""
     with _opened(path) as stream:
-        return _stated_length(stream) or sum(1 for _ in stream.container.demux(stream))
+        stated = stream.frames or round(_seconds(stream) * _rate(stream))
+        return stated or sum(1 for _ in stream.container.demux(stream))
 
 
 def read_video(path: str, stride: int = 1, start: int = 0) -> Iterator[VideoFrame]:
@@ -65,19 +66,21 @@ def read_video(path: str, stride: int = 1, start: int = 0) -> Iterator[VideoFram
 
     number = damaged = 0
     with _opened(path) as stream:
+        # Matroska states only the length of the whole, where the sound may outlast the pictures.
+        timed = [stream] if stream.duration else list(stream.container.streams)
+        stated = float(stream.duration * stream.time_base) if stream.duration else _seconds(stream)
         end = 0.0
-        for packet in stream.container.demux(stream):
+        for packet in stream.container.demux(timed):
             if packet.pts is not None:
                 end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
             try:
-                frames = packet.decode()
+                frames = packet.decode() if packet.stream.index == stream.index else []
             except av.InvalidDataError:
                 frames, damaged = [], damaged + 1
             for frame in frames:
                 if number >= start and number % stride == 0:
                     yield _upright(frame, number, _rate(stream))
                 number += 1
-        stated = float((stream.duration or 0) * stream.time_base)
     if damaged or not number or end < stated - 0.5:
         raise InputError(f'{path}: damaged or cut off; {number} frames could be read')
 

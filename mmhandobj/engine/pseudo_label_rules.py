@@ -33,12 +33,14 @@ class UncertaintyWeighting(PseudoLabelRule):
 
     Args:
         measure: U is the `variance`, as in the paper, or the `deviation`, as in its code.
+        threshold: In place of 0.5. Models under-segment in a new domain.
     """
 
-    def __init__(self, measure: str = 'variance') -> None:
+    def __init__(self, measure: str = 'variance', threshold: float = 0.5) -> None:
         if measure not in ('variance', 'deviation'):
             raise InputError(f"measure is 'variance' or 'deviation', not {measure!r}")
         self.measure = measure
+        self.threshold = threshold
 
     def uncertainty(self, variance: Tensor) -> Tensor:
         return variance.sqrt() if self.measure == 'deviation' else variance
@@ -46,7 +48,7 @@ class UncertaintyWeighting(PseudoLabelRule):
     def __call__(self, probs: Tensor, variance: Tensor) -> tuple[Tensor, Tensor]:
         uncertainty = self.uncertainty(variance)
         peak = uncertainty.max().clamp(min=torch.finfo(uncertainty.dtype).tiny)
-        return probs > 0.5, 1 - uncertainty / peak
+        return probs > self.threshold, 1 - uncertainty / peak
 
 
 def _class_frequencies(dataset: dict) -> Tensor:

@@ -1,6 +1,7 @@
 import math
 from typing import Any
 
+import torch
 from mmengine.hooks import Hook
 from mmengine.registry import HOOKS
 from mmengine.runner import Runner
@@ -26,8 +27,9 @@ class SanityHook(Hook):
     def after_train_iter(
         self, runner: Runner, batch_idx: int, data_batch: Any = None, outputs: Any = None
     ) -> None:
-        if not math.isfinite(outputs.get('loss', 0)):
+        loss = torch.as_tensor(outputs.get('loss', 0)).item()
+        if not math.isfinite(loss):
             raise InputError(
-                f'the loss is {float(outputs["loss"])} at iteration {runner.iter + 1}: lower the '
+                f'the loss is {loss} at iteration {runner.iter + 1}: lower the '
                 'learning rate or the unsupervised weight; the last checkpoint is from before this'
             )

@@ -29,7 +29,10 @@ class TeacherHook(Hook):
     def before_train(self, runner: Runner) -> None:
         if not isinstance(runner.train_loop, IterBasedTrainLoop):
             raise InputError('TeacherHook needs an IterBasedTrainLoop: the sampler never ends')
-        self._model = bare_model(runner)
+        self.attach(bare_model(runner))
+
+    def attach(self, model: Any) -> None:
+        self._model = model
         if not hasattr(self._model, 'has_teacher'):
             raise InputError('TeacherHook needs an UnbiasedTeacher or a BurnInSoftTeacher')
         # A state dict shares memory with its model.
@@ -50,6 +53,9 @@ class TeacherHook(Hook):
         self, runner: Runner, batch_idx: int, data_batch: Any = None, outputs: Any = None
     ) -> None:
         if self._model.has_teacher:
-            torch._foreach_lerp_(*self._averaged, 1 - self.keep_rate)
-            for target, source in zip(*self._copied, strict=True):
-                target.copy_(source)
+            self.update()
+
+    def update(self) -> None:
+        torch._foreach_lerp_(*self._averaged, 1 - self.keep_rate)
+        for target, source in zip(*self._copied, strict=True):
+            target.copy_(source)

@@ -62,7 +62,9 @@ def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options:
             raise InputError(f'the row {row["name"]!r} does not train: give `after` or `load_from`')
         # Weights from elsewhere are known by their content, and how they were trained is moot.
         settings = {name: value for name, value in settings.items() if 'train' not in name}
-        settings['weights'] = hashlib.sha256(checkpoint_path(cfg.load_from).read_bytes()).hexdigest()
+        settings['weights'] = hashlib.sha256(
+            checkpoint_path(cfg.load_from).read_bytes()
+        ).hexdigest()
     identity = json.dumps([settings, trains, parent and parent.key], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:10]
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')

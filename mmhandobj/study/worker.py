@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from mmengine.config import Config
 
+from ..allocator import reuse_freed_memory
 from ..apis import run_test, run_training
 from ..datasets.text_files import read_json, write_json
 
@@ -29,4 +30,5 @@ def work(cfg: Config, trains: bool) -> None:
 
 
 if __name__ == '__main__':
+    reuse_freed_memory()
     work(Config.fromfile(sys.argv[1]), trains=sys.argv[2] == 'train')

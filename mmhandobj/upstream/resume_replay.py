@@ -1,6 +1,6 @@
 """A resumed `IterBasedTrainLoop` loads and augments every past batch, only to drop it.
 
-The infinite samplers keep their place between iterations, so it is enough to draw the indices.
+It is enough to draw their indices.
 """
 
 import functools
@@ -16,10 +16,13 @@ def apply() -> None:
 
     @functools.wraps(run)
     def run_without_replay(loop: IterBasedTrainLoop) -> Any:
-        if loop.iter and loop.dataloader.batch_sampler is not None:
-            deque(itertools.islice(loop.dataloader.batch_sampler, loop.iter), maxlen=0)
-            batches = type(loop.dataloader_iterator)(loop.dataloader)
-            loop.dataloader_iterator = itertools.chain(itertools.repeat(None, loop.iter), batches)
+        batches = loop.dataloader_iterator
+        loader = getattr(batches, '_iterator', None)
+        if loop.iter and loader is not None:
+            # Workers have begun the first few batches; mmengine's own skipping takes those.
+            skipped = max(0, loop.iter - getattr(loader, '_tasks_outstanding', 0))
+            deque(itertools.islice(loader._sampler_iter, skipped), maxlen=0)
+            loop.dataloader_iterator = itertools.chain(itertools.repeat(None, skipped), batches)
         return run(loop)
 
     IterBasedTrainLoop.run = run_without_replay

@@ -2,6 +2,7 @@ import pytest
 import torch
 from support import cli
 
+from mmhandobj.convert import uma
 from mmhandobj.convert.shan import convert_weights
 from mmhandobj.models.task_modules import CaffeAnchorGenerator, CaffeBoxCoder
 
@@ -39,6 +40,7 @@ def test_the_coder_counts_the_last_pixel():
     ('content', 'message'),
     [
         (dict(state_dict={}), 'no "model"'),
+        (dict(arch='', state_dict={'fc.weight': 1}), 'fc is no layer'),
         (dict(model={}, pooling_mode='pool'), 'only RoIAlign'),
         (dict(model={'fc.weight': torch.ones(1)}), 'fc.weight is no weight'),
         (dict(model={'RCNN_cls_score.bias': torch.ones(3)}), 'does not fit'),
@@ -49,3 +51,20 @@ def test_other_files_are_refused_and_nothing_is_written(tmp_path, content, messa
     with pytest.raises(SystemExit, match=message):
         cli('convert', tmp_path / 'in.pth', '--out', tmp_path / 'out.pth')
     assert not (tmp_path / 'out.pth').exists()
+
+
+@pytest.mark.parametrize(
+    ('theirs', 'ours'),
+    [
+        ('layer3.22.bn2', 'backbone.net.layer3.22.bn2'),
+        ('clf_conv', 'decode_head.conv_seg'),
+        ('p_ims1d2_outl1_dimred', 'decode_head.levels.3.reduce'),
+        ('adapt_stage4_b.0.2_conv_relu_varout_dimred', 'decode_head.levels.0.input_units.1.conv2'),
+        ('adapt_stage2_b2_joint_varout_dimred', 'decode_head.levels.2.fuse_own'),
+        ('mflow_conv_g3_pool.0.4_outvar_dimred', 'decode_head.levels.1.pooling.convs.3'),
+        ('mflow_conv_g1_b.0.3_conv', 'decode_head.levels.3.output_units.2.conv1'),
+        ('mflow_conv_g1_b3_joint_varout_dimred', 'decode_head.levels.2.fuse_deeper'),
+    ],
+)
+def test_the_uma_authors_layers_are_renamed(theirs, ours):
+    assert uma.convert_weights({f'{theirs}.weight': 1}) == {f'{ours}.weight': 1}

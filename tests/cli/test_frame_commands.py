@@ -1,37 +1,16 @@
 """predict, backgrounds, frames and browse."""
 
-import json
 import shutil
 
-import av
 import cv2
 import numpy as np
 import pytest
 import torch
 from scenes import semi_config
-from support import cli
+from support import cli, lines, write_video
 
 from mmhandobj.datasets.frames import FrameSource
 from mmhandobj.datasets.image_files import list_images, read_image, write_image
-
-
-def write_video(path, images):
-    with av.open(str(path), 'w') as container:
-        stream = container.add_stream('libx264', rate=10, options=dict(crf='8'))
-        stream.height, stream.width = images[0].shape[:2]
-        for image in images:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format='bgr24')))
-        container.mux(stream.encode())
-    return path
-
-
-def lines(out):
-    return [json.loads(line) for line in (out / 'predictions.jsonl').read_text().splitlines()]
-
-
-@pytest.fixture
-def scene_images(scenes_dir):
-    return [read_image(path) for path in list_images(scenes_dir / 'images')]
 
 
 def test_predict_writes_hands_with_their_objects(scenes_dir, detector_checkpoint, tmp_path):

@@ -47,3 +47,18 @@ def test_the_report_replaces_only_its_own_part_of_the_page(tmp_path):
     assert text.startswith('Before')
     assert text.count('After') == 2
     assert (tmp_path / 's_1.png').is_file()
+
+
+def test_tables_and_curves_take_their_own_rows(tmp_path):
+    rounds = dict(mean_uncertainty=[1, 0.5, 0.49], scores=[dict(ap=0.1)] * 3)
+    shared = dict(group='', scores=dict(ap=0.5), rounds=rounds)
+    runs = [dict(shared, row='A', x=1, cited=dict(paper=0.25)), dict(shared, row='B', x=2)]
+    plots = [dict(title=kind, kind=kind, show=['AP']) for kind in ('curve', 'rounds')]
+    tables = [dict(title='Only A', rows=['A'])]
+    write_report(
+        Study('s', dict(AP='ap', Paper='paper'), plots, [], tables), runs, tmp_path / 's.md'
+    )
+    text = (tmp_path / 's.md').read_text()
+    assert '| A | 50.0 | 25.0 | 1 |' in text
+    assert '| B |' not in text
+    assert (tmp_path / 's_2.png').is_file()

@@ -100,9 +100,19 @@ def test_coco_polygons_and_both_run_length_codes(tmp_path):
         masks('CocoMaskDataset', **coco_file(tmp_path, [{}]))
 
 
-def test_boxes_and_hand_free_images_give_background(tmp_path):
-    boxes = dict(type='mmdet.HandObjectCocoDataset', **coco_file(tmp_path, [{}]))
-    (mask,) = masks('BesideHandsDataset', boxes=boxes, margin=0.5)
-    assert (mask[1:6, 2:7] == 255).all()
-    assert (mask == 0).sum() == 48 - 25
+@pytest.mark.parametrize(('label', 'expected'), [(5, 5), (4, 255)])
+def test_hand_boxes_confine_a_pseudo_label_or_mark_it_as_a_miss(tmp_path, label, expected):
+    boxes = dict(type='mmdet.HandObjectCocoDataset', box_margin=0.5, **coco_file(tmp_path, [{}]))
+    loading = [dict(type='LoadImageFromFile'), dict(type='LoadPseudoLabel')]
+    cfg = dict(type='TargetImageDataset', images=boxes, label_pipeline=[], pipeline=loading)
+    dataset = build(cfg, 'mmseg', DATASETS)
+    dataset.label_dir = tmp_path
+    write_image(tmp_path / '0000000.png', np.full((6, 8), label, np.uint8))
+    packed = dataset[0]['gt_seg_map']
+    assert (packed[1:6, 2:7] == expected).all()
+    assert (packed == 0).sum() == 48 - 25
+
+
+def test_hand_free_images_have_empty_masks(tmp_path):
+    blank(tmp_path / 'a.png')
     assert not masks('HandFreeDataset', images=str(tmp_path))[0].any()

@@ -6,7 +6,7 @@ import pytest
 import torch
 from support import changed_parts, run_on_two_ranks, snapshot, weights
 
-from mmhandobj.apis import run_test, run_training
+from mmhandobj.apis import HandSegInferencer, run_test, run_training
 from mmhandobj.apis.runs import build_runner
 from mmhandobj.datasets.pseudo_labels import unpack_pseudo_label
 from mmhandobj.demo.run import demo_config
@@ -114,6 +114,7 @@ def test_two_ranks_label_as_one_does(uma_config, tmp_path):
     run_on_two_ranks('train', tmp_path / 'uma.py')
     shared = history(uma_config)
     assert len(list(Path(uma_config.work_dir, 'pseudo_labels').iterdir())) == 21
+    uma_config.work_dir = str(tmp_path / 'alone')
     run_training(uma_config)
     # A GPU draws other dropout masks than the two CPU ranks.
     assert shared[0] == pytest.approx(
@@ -135,6 +136,29 @@ def test_unsound_setups_are_refused(uma_config, options, message):
     uma_config.merge_from_dict(options)
     with pytest.raises(InputError, match=message):
         run_training(uma_config)
+
+
+def test_a_teacher_labels_for_an_untrained_model(uma_config, source_checkpoint):
+    uma_config.load_from, uma_config.train_cfg.max_epochs = None, 1
+    uma_config.custom_hooks[0].update(teacher=str(source_checkpoint), views=dict(flip=True))
+    run_training(uma_config)
+    label = cv2.imread(f'{uma_config.work_dir}/pseudo_labels/0000004.png', 0) % 2
+    frame = cv2.imread(f'{uma_config.train_dataloader.dataset.images}/0004.png')
+    plain, mirrored = HandSegInferencer(source_checkpoint).stream([frame, frame[:, ::-1]])
+    agreed = plain['mask'] == mirrored['mask'][:, ::-1]
+    assert label.any()
+    assert (label == plain['mask'])[agreed].mean() > 0.999
+
+
+def test_each_round_is_scored_and_drawn(uma_config):
+    uma_config.custom_hooks[0].tolerance, uma_config.train_cfg.max_epochs = 0, 2
+    uma_config.update(val_dataloader=uma_config.test_dataloader, val_cfg=dict(type='ValLoop'))
+    uma_config.val_evaluator = uma_config.test_evaluator
+    run_training(uma_config)
+    scores = json.loads(Path(uma_config.work_dir, 'rounds.json').read_text())['scores']
+    assert len(scores) == 3
+    assert scores[0] == run_test(uma_config, uma_config.load_from)
+    assert cv2.imread(f'{uma_config.work_dir}/rounds.png').shape[1] == 3 * 130 - 2
 
 
 def test_adaptation_helps_on_the_synthetic_target(uma_config, source_checkpoint):

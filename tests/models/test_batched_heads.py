@@ -7,6 +7,7 @@ import torch
 from mmdet.models.task_modules import RandomSampler
 from support import build, detection_batch, tiny_detector
 
+from mmhandobj.models.roi_heads.batched_roi_head import with_background
 from mmhandobj.models.task_modules.batched import draw
 
 SIZES = [(96, 128), (64, 90), (70, 128)]
@@ -60,3 +61,15 @@ def test_sampling_keeps_the_share_of_positives(positives, negatives, expected):
     indices, valid = draw(RandomSampler(num=8, pos_fraction=0.25), kinds == 1, kinds == 0)
     assert sorted(kinds[0, indices[valid]].tolist()) == [0] * expected[1] + [1] * expected[0]
     assert len(indices.unique()) == indices.numel()
+
+
+def test_an_unlabelled_class_is_neither_taught_nor_punished():
+    logits = torch.randn(2, 3, requires_grad=True)  # hand, object, background
+    merged = with_background(logits, torch.tensor([[False, True], [False, False]]))
+    (hand, thing, background), untouched = logits.softmax(1)
+    torch.testing.assert_close(
+        merged.softmax(1)[0], torch.stack([hand, 0 * thing, thing + background])
+    )
+    torch.testing.assert_close(merged.softmax(1)[1], untouched)
+    torch.nn.functional.cross_entropy(merged, torch.tensor([2, 2])).backward()
+    assert logits.grad[0, 1] < 0 < logits.grad[1, 1]

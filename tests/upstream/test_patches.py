@@ -11,16 +11,11 @@ from mmengine.device import get_device
 from mmengine.logging import HistoryBuffer
 from mmengine.registry import OPTIM_WRAPPERS
 from mmengine.runner import CheckpointLoader
-from mmengine.utils import digit_version
 
 from mmhandobj import precision
 from mmhandobj.apis import run_training
 from mmhandobj.demo.run import demo_config
 from mmhandobj.upstream import opencv_libgl
-
-safe_loading = pytest.mark.skipif(
-    digit_version(torch.__version__) < digit_version('2.6.0'), reason='torch unpickles in full'
-)
 
 
 class Call:
@@ -39,7 +34,6 @@ def test_mmengine_checkpoints_load(tmp_path):
     assert loaded['ids'].tolist() == [0, 1, 2]
 
 
-@safe_loading
 @pytest.mark.parametrize(
     'payload',
     [Call(print, 'ran'), Call(getattr, HistoryBuffer, '__init__'), Call(getattr, 'text', 'min')],

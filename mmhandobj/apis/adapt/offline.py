@@ -8,10 +8,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
 from mmengine.config import Config
 
-from ...checkpoints import read_checkpoint
+from ...checkpoints import read_checkpoint, write_checkpoint
 from ...datasets.frames import FrameSource
 from ...datasets.image_files import evenly_spaced, read_image
 from ...datasets.text_files import read_json
@@ -61,9 +60,9 @@ def _train(cfg: Config, options: AdaptOptions, teacher: str, out: Path) -> None:
 
 def _save_model(source: str, out: Path) -> None:
     stored = read_checkpoint(source)
-    meta = {key: stored['meta'][key] for key in ('cfg', 'dataset_meta')}
+    meta = stored['meta']
     with replacing(out) as file:
-        torch.save(dict(meta=dict(meta, format_version=1), state_dict=stored['state_dict']), file)
+        write_checkpoint(file, stored['state_dict'], meta['cfg'], meta['dataset_meta']['classes'])
 
 
 def _add_pictures(

@@ -9,6 +9,7 @@ from mmengine.dataset import Compose, pseudo_collate
 from mmengine.optim import build_optim_wrapper
 from mmengine.registry import MODELS, DefaultScope
 
+from ...checkpoints import write_checkpoint
 from ...datasets.image_files import as_bgr
 from ...datasets.pseudo_labels import pack_pseudo_label
 from ...engine.labeller import Estimate, estimates
@@ -96,7 +97,7 @@ class OnlineAdapter:
 
     def save(self, path: str | Path) -> None:
         """Writes a new checkpoint, which `predict` and this class take as a model."""
-        classes = dict(classes=self._student.classes)
-        meta = dict(format_version=1, cfg=self._cfg.pretty_text, dataset_meta=classes)
         with new_file(Path(path)) as file:
-            torch.save(dict(meta=meta, state_dict=self.model.state_dict()), file)
+            write_checkpoint(
+                file, self.model.state_dict(), self._cfg.pretty_text, self._student.classes
+            )

@@ -1,9 +1,8 @@
 from .image_folders import HandFreeDataset, TargetImageDataset, target_datasets
 from .mask_folders import HandMaskDataset
-from .outlines import BesideHandsDataset, CocoMaskDataset, EgoHandsDataset, VisorMaskDataset
+from .outlines import CocoMaskDataset, EgoHandsDataset, VisorMaskDataset
 
 __all__ = [
-    'BesideHandsDataset',
     'CocoMaskDataset',
     'EgoHandsDataset',
     'HandFreeDataset',

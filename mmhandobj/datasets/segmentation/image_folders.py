@@ -29,11 +29,18 @@ class HandFreeDataset(BaseDataset):
         return [dict(img_path=path, outlines=[]) for path in list_images(self.images)]
 
 
-def _image_paths(source: str | dict) -> list[str]:
+def _frames(source: str | dict) -> list[dict]:
     if not isinstance(source, dict):
-        return list_images(source)
-    dataset = DATASETS.build(source)
-    return [dataset.get_data_info(index)['img_path'] for index in range(len(dataset))]
+        return [dict(img_path=path) for path in list_images(source)]
+    options = dict(source)
+    margin, dataset = options.pop('box_margin', None), DATASETS.build(options)
+    frames = []
+    for info in map(dataset.get_data_info, range(len(dataset))):
+        frames.append(dict(img_path=info['img_path']))
+        if margin is not None:
+            hands = [each['bbox'] for each in info['instances'] if each['bbox_label'] == 0]
+            frames[-1].update(hand_boxes=hands, box_margin=margin)
+    return frames
 
 
 @DATASETS.register_module()
@@ -42,7 +49,8 @@ class TargetImageDataset(BaseDataset):
 
     Args:
         images: As for `HandFreeDataset`, or a dataset whose images alone are used, or a list of
-            such sources.
+            such sources. If a detection dataset is given a `box_margin`, all is background that
+            lies further from its hand boxes than this share of their longer side.
         pipeline: The training view. `LoadPseudoLabel` reads the current label.
         label_pipeline: The view that is labelled, without augmentation.
     """
@@ -58,8 +66,7 @@ class TargetImageDataset(BaseDataset):
         super().__init__(**kwargs)
 
     def load_data_list(self) -> list[dict]:
-        paths = (path for source in self.sources for path in _image_paths(source))
-        return [dict(img_path=path, is_target=True) for path in paths]
+        return [dict(frame, is_target=True) for source in self.sources for frame in _frames(source)]
 
     def get_data_info(self, idx: int) -> dict:
         info = super().get_data_info(idx)

@@ -109,38 +109,3 @@ class CocoMaskDataset(BaseDataset):
         frames = HandObjectCocoDataset(**paths, lazy_init=True).read_frames()
         with parsing(self.ann_file):
             return [self._frame(frame) for frame in frames]
-
-
-@DATASETS.register_module()
-class BesideHandsDataset(BaseDataset):
-    """What hand boxes tell a segmentor: all outside them is background, and the rest is unknown.
-
-    Args:
-        boxes: A detection dataset whose class 0 is the hand.
-        margin: How far the unknown reaches past each side of a box, as a share of its longer side.
-    """
-
-    METAINFO = HAND_METAINFO
-
-    def __init__(self, boxes: dict, margin: float = 0.1, **kwargs: Any) -> None:
-        self.boxes = boxes
-        self.margin = margin
-        super().__init__(**kwargs)
-
-    def _around(self, box: list[float]) -> np.ndarray:
-        reach = self.margin * max(box[2] - box[0], box[3] - box[1])
-        x1, y1, x2, y2 = np.add(box, [-reach, -reach, reach, reach])
-        return np.array([(x1, y1), (x2, y1), (x2, y2), (x1, y2)])
-
-    def load_data_list(self) -> list[dict]:
-        frames = DATASETS.build(self.boxes)
-        return [
-            dict(
-                img_path=frame['img_path'],
-                outlines=[],
-                unknown=[
-                    self._around(i['bbox']) for i in frame['instances'] if not i['bbox_label']
-                ],
-            )
-            for frame in map(frames.get_data_info, range(len(frames)))
-        ]

@@ -58,9 +58,22 @@ def _drawn_mask(results: dict) -> np.ndarray:
     for code in results.get('run_lengths', ()):
         listed = isinstance(code['counts'], list)
         mask |= coco_mask.decode(coco_mask.frPyObjects(code, *code['size']) if listed else code)
-    if results.get('unknown'):
-        mask[fill_outlines(results['unknown'], results['ori_shape']) == 1] = IGNORE
     return mask
+
+
+def within_boxes(packed: np.ndarray, boxes: np.ndarray, margin: float) -> np.ndarray:
+    """Keeps a pseudo-label around each hand box, or ignores that place if it missed the hand."""
+    kept, regions = np.zeros_like(packed), []
+    for box in boxes:
+        reach = margin * (box[2:] - box[:2]).max() * np.array([-1, -1, 1, 1])
+        inner, outer = (
+            np.s_[y1 : y2 + 1, x1 : x2 + 1]
+            for x1, y1, x2, y2 in np.int64([box, box + reach]).clip(0)
+        )
+        regions.append((bool(packed[inner].size and (packed[inner] & 1).mean() > 0.15), outer))
+    for found, outer in sorted(regions, key=lambda region: region[0], reverse=True):
+        kept[outer] = packed[outer] if found else np.where(kept[outer] & 1, kept[outer], IGNORE)
+    return kept
 
 
 def _attach(results: dict, seg_map: np.ndarray) -> dict:
@@ -109,5 +122,9 @@ class LoadPseudoLabel(BaseTransform):
         if 'seg_map_path' not in results:
             raise InputError('LoadPseudoLabel needs a UMAHook in `custom_hooks` to write labels')
         packed = _read_values(results['seg_map_path'])
+        if 'hand_boxes' in results:
+            scale = np.divide(packed.shape, results['ori_shape'])[[1, 0, 1, 0]]
+            boxes = np.reshape(results['hand_boxes'], (-1, 4)) * scale
+            packed = within_boxes(packed, boxes, results['box_margin'])
         size = results['img'].shape[1::-1]
         return _attach(results, cv2.resize(packed, size, interpolation=cv2.INTER_NEAREST_EXACT))

@@ -56,6 +56,9 @@ class TimmFeatures(BaseModule):
         self.norm_eval = norm_eval
         self._options = dict(model_name=name, features_only=True, **options)
         self.net = timm.create_model(**self._options).to(memory_format=torch.channels_last)
+        self._attentions: list[Any] = [
+            m for m in self.net.modules() if getattr(m, 'fused_attn', False)
+        ]
         self.stride = self.net.feature_info.reduction()[-1]
         self.detail = _detail_stem(detail_channels) if detail_channels else None
         if low_rank:
@@ -113,5 +116,8 @@ class TimmFeatures(BaseModule):
         return self
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
+        for attention in self._attentions:
+            # On a CPU, two plain matrix products take half the time of torch's fused kernel.
+            attention.fused_attn = not images.is_cpu
         images = images.contiguous(memory_format=torch.channels_last)
         return (*([self.detail(images)] if self.detail else []), *self.net(images))

@@ -11,12 +11,16 @@ def weighted_bce(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
     return F.binary_cross_entropy_with_logits(logits.float(), labels, weights)
 
 
-def soft_dice(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-    """One minus the smoothed Dice overlap, averaged over the images of (N, H, W) maps."""
+def soft_dice(logits: Tensor, labels: Tensor, weights: Tensor, smoothing: float = 1.0) -> Tensor:
+    """One minus the Dice overlap, averaged over the images of (N, H, W) maps.
+
+    `smoothing` is in pixels. Where it is small, an image without hands punishes a trace of one as
+    hard as a missed hand, and a model trained on many learns to find none.
+    """
     probs = logits.float().sigmoid()
     overlap = (weights * probs * labels).sum((1, 2))
     total = (weights * (probs + labels)).sum((1, 2))
-    return (1 - (2 * overlap + 1) / (total + 1)).mean()
+    return (1 - (2 * overlap + smoothing) / (total + smoothing)).mean()
 
 
 def logit_of_mean(logits: Tensor) -> Tensor:

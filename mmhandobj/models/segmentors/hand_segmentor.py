@@ -27,13 +27,14 @@ class Adaptation:
     Args:
         passes: Stochastic passes whose mean enters the loss: 10 in the paper, 1 in its code.
         shape_weight: Lambda of Eq. 8, for a model that has a shape prior.
-        dice_weight: Of a Dice term beside Eq. 5, which the paper does not have.
+        dice_weight, dice_smoothing: Of a Dice term beside Eq. 5, which the paper does not have.
         norm_eval: Keep the source's batch-norm statistics, and not learn the target's.
     """
 
     passes: int = 1
     shape_weight: float = 0.1
     dice_weight: float = 0.0
+    dice_smoothing: float = 1.0
     norm_eval: bool = False
 
 
@@ -133,7 +134,9 @@ class HandSegmentor(EncoderDecoder):
         targets = unpack_pseudo_label(packed)
         losses = dict(loss_pseudo=weighted_bce(logits, *targets))
         if options.dice_weight:
-            losses['loss_dice'] = options.dice_weight * soft_dice(logits, *targets)
+            losses['loss_dice'] = options.dice_weight * soft_dice(
+                logits, *targets, options.dice_smoothing
+            )
         if self.shape_prior and options.shape_weight:
             probs = logits.sigmoid() * (packed != IGNORE)
             losses['loss_shape'] = options.shape_weight * self.shape_prior.shape_loss(probs)

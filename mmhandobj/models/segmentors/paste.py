@@ -16,13 +16,11 @@ class PastingPreProcessor(SegDataPreProcessor):
 
     Args:
         paste_prob: The share of images that get them.
-        hide_ratio: The share of each image's patches that is blanked, with the labels kept.
     """
 
-    def __init__(self, paste_prob: float = 0.5, hide_ratio: float = 0.0, **kwargs: Any) -> None:
+    def __init__(self, paste_prob: float = 0.5, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.paste_prob = paste_prob
-        self.hide_ratio = hide_ratio
         self.batch_augments = self._paste
 
     def _paste(
@@ -34,8 +32,4 @@ class PastingPreProcessor(SegDataPreProcessor):
         for sample, pasted in zip(samples, maps.roll(1, 0).where(hands > 0, maps), strict=True):
             sample.gt_sem_seg.data = pasted
         # A sharp seam would give the pasted hands away.
-        images = images.lerp(images.roll(1, 0), F.avg_pool2d(hands, 3, 1, 1))
-        if self.hide_ratio:
-            shown = torch.rand(len(maps), 1, 10, 13, device=maps.device) > self.hide_ratio
-            images = images * F.interpolate(shown.float(), images.shape[2:])
-        return images, samples
+        return images.lerp(images.roll(1, 0), F.avg_pool2d(hands, 3, 1, 1)), samples

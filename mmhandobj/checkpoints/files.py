@@ -1,14 +1,18 @@
-"""Reading checkpoints as data, and checking them against a model."""
+"""Checkpoint files, and whether they fit a model."""
 
 import pickle
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import BinaryIO
 
-from mmengine.runner.checkpoint import load_from_local
+import torch
 from torch import nn
 
 from ..errors import InputError
-from .published import PUBLISHED, ZOO, checkpoint_path, read_published
+from ..upstream.checkpoint_pickle import load_from_local
+from ..upstream.checkpoint_saving import FORMAT_VERSION
+from .published import PUBLISHED, ZOO, check_version, checkpoint_path, load_from_published
 
 
 def read_checkpoint(path: str | Path) -> dict:
@@ -16,13 +20,14 @@ def read_checkpoint(path: str | Path) -> dict:
     if not checkpoint_path(path).is_file():
         raise InputError(f'{path}: no such checkpoint, and not one of {", ".join(ZOO)}')
     if re.match(PUBLISHED, str(path)):
-        return read_published(str(path))
+        return load_from_published(str(path))
     try:
-        return load_from_local(str(path), 'cpu')
+        checkpoint = load_from_local(str(path), 'cpu')
     except (
         pickle.UnpicklingError,
         EOFError,
         ImportError,
+        OSError,
         LookupError,
         RuntimeError,
         ValueError,
@@ -30,6 +35,10 @@ def read_checkpoint(path: str | Path) -> dict:
         raise InputError(
             f'{path}: not a checkpoint of plain tensors and values, or one that was cut short'
         ) from error
+    if not isinstance(checkpoint, dict):
+        raise InputError(f'{path}: not a checkpoint, but a {type(checkpoint).__name__}')
+    check_version(checkpoint.get('meta', {}), path)
+    return checkpoint
 
 
 def load_all_weights(model: nn.Module, checkpoint: dict) -> None:
@@ -45,3 +54,11 @@ def load_all_weights(model: nn.Module, checkpoint: dict) -> None:
             return
         cause = f'it lacks {len(missing)} weights, first {missing[0]}'
     raise InputError(f'the checkpoint does not fit the model of this config: {cause}')
+
+
+def write_checkpoint(
+    file: BinaryIO, weights: dict, config_text: str, classes: Sequence[str]
+) -> None:
+    """The least that prediction and further training need."""
+    meta = dict(format_version=FORMAT_VERSION, cfg=config_text, dataset_meta=dict(classes=classes))
+    torch.save(dict(meta=meta, state_dict=weights), file)

@@ -1,0 +1,7 @@
+Collections:
+  - Name: The default adaptation
+    README: configs/adapt/README.md
+Models:
+  - Name: default
+    In Collection: The default adaptation
+    Config: configs/adapt/default.py

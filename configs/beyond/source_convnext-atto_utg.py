@@ -1,9 +1,0 @@
-_base_ = [
-    '../_base_/models/light_convnext-atto.py',
-    '../_base_/datasets/any_frames.py',
-    '../_base_/schedules/source_6e.py',
-    '../_base_/seg_runtime.py',
-]
-
-train_dataloader = dict(dataset=dict(_base_.labelled, data_root='data/UTG'))
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.1)))

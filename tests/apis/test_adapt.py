@@ -1,0 +1,92 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from support import changed_parts, cli, snapshot, weights
+
+from mmhandobj.apis import HandSegInferencer, OnlineAdapter
+from mmhandobj.apis.adapt import AdaptOptions, adapt, guard
+from mmhandobj.datasets.frames import FrameSource
+from mmhandobj.datasets.image_files import list_images, read_image, write_image
+
+
+@pytest.fixture
+def weak_checkpoint(source_checkpoint, tmp_path):
+    """The source model, made to find too little."""
+    checkpoint = torch.load(source_checkpoint)
+    checkpoint['state_dict']['decode_head.conv_seg.bias'] -= 4
+    torch.save(checkpoint, tmp_path / 'weak.pth')
+    return tmp_path / 'weak.pth'
+
+
+@pytest.fixture
+def unsure_teachers_count(monkeypatch):
+    """The tests' source model is trained too briefly to be sure of anything."""
+    monkeypatch.setattr(guard, '_MAX_DOUBT', 1)
+
+
+@pytest.mark.usefixtures('unsure_teachers_count')
+def test_a_weak_model_learns_from_its_teacher(
+    demo_dir, source_checkpoint, weak_checkpoint, tmp_path
+):
+    (tmp_path / 'in').mkdir()
+    for number, path in enumerate(list_images(demo_dir / 'data/source/train')):
+        shutil.copy(path, tmp_path / 'in' / f'<b>{number}.png')
+    options = AdaptOptions(str(weak_checkpoint), str(source_checkpoint))
+    outcome = adapt(FrameSource(tmp_path / 'in'), tmp_path / 'out', options)
+    assert outcome.unchanged_because is None
+    assert outcome.agreement_after > outcome.agreement_before + 0.05
+    assert changed_parts(weights(weak_checkpoint), weights(tmp_path / 'out/adapted.pth')) == {
+        'backbone',
+        'decode_head',
+    }
+    report = (tmp_path / 'out/report.html').read_text()
+    assert '&lt;b&gt;' in report
+    assert '<b>' not in report
+    assert report.count('<img') == 1 + 2 * 4 + 8
+
+    resumed = adapt(FrameSource(tmp_path / 'in'), tmp_path / 'out', options, resume=True)
+    assert resumed.agreement_after == outcome.agreement_after
+
+
+def test_frames_without_hands_leave_the_model_as_it_was(tmp_path, capsys):
+    for number in range(12):
+        write_image(tmp_path / f'in/{number}.png', np.full((90, 120, 3), 20 * number, np.uint8))
+    cli('adapt', tmp_path / 'in', '--teacher', 'self', '--out', tmp_path / 'out')
+    assert 'too few of the frames clearly show a hand' in capsys.readouterr().out
+    models = (
+        HandSegInferencer(name).model for name in ('hands-fast', tmp_path / 'out/adapted.pth')
+    )
+    assert not changed_parts(*map(snapshot, models))
+
+
+def test_training_that_gains_nothing_is_discarded():
+    assert guard.reason_to_discard(0.8, 0.805)
+    assert not guard.reason_to_discard(0.8, 0.82)
+
+
+def test_too_few_frames_and_detectors_are_refused(scenes_dir, detector_checkpoint, tmp_path):
+    command = 'adapt', scenes_dir / 'images', '--teacher', 'self', '--out', tmp_path
+    with pytest.raises(SystemExit, match='10 frames or more, not 8'):
+        cli(*command)
+    with pytest.raises(SystemExit, match='not a hand segmentor'):
+        cli(*command, '--model', detector_checkpoint)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.usefixtures('unsure_teachers_count')
+def test_online_adaptation_learns_from_a_bounded_buffer(
+    demo_dir, source_checkpoint, weak_checkpoint, tmp_path
+):
+    np.random.seed(0)
+    frames = [read_image(path) for path in list_images(demo_dir / 'data/source/train')]
+    online = OnlineAdapter(weak_checkpoint, source_checkpoint, buffer_size=8, every=1)
+    masks = [online(frame) for frame in frames * 4]
+    wanted = [each['mask'] for each in HandSegInferencer(source_checkpoint).stream(frames)]
+    first, *_, last = (np.reshape(masks, (4, -1)) != np.ravel(wanted)).mean(axis=1)
+    assert last < first
+    assert len(online.buffer) == 8
+    online.save(tmp_path / 'online.pth')
+    saved = next(HandSegInferencer(tmp_path / 'online.pth').stream(frames[0]))
+    assert (saved['mask'] == online(frames[0])).mean() > 0.999

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from support import cli, lines, write_video
+
+from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
+from mmhandobj.datasets.image_files import read_image
+from mmhandobj.demo.run import demo_config
+from mmhandobj.errors import InputError
+
+
+@pytest.fixture(scope='module')
+def segment(source_checkpoint):
+    return HandSegInferencer(source_checkpoint)
+
+
+def test_files_arrays_and_the_command_agree(segment, demo_dir, source_checkpoint, tmp_path):
+    path = demo_dir / 'data/source/test/0000.png'
+    image = read_image(path)
+    with_alpha = np.dstack([image, np.full_like(image[..., 0], 255)])
+    results = segment([path, image, with_alpha], return_vis=True, batch_size=2)
+    cli('predict', path, '--model', source_checkpoint, '--out', tmp_path)
+    written = read_image(tmp_path / 'masks/0000.png')[..., 0] == 255
+    assert 0.01 < written.mean() < 0.5
+    for prediction in results['predictions']:
+        assert np.array_equal(prediction['mask'], written)
+        assert 0 < prediction['uncertainty'].max() <= 0.5
+    assert [picture.shape for picture in results['visualization']] == [(96, 256, 3)] * 3
+    (sample,) = segment(image, return_datasamples=True)['predictions']
+    assert (sample.pred_sem_seg.data[0].cpu().numpy() == written).mean() > 0.999
+
+
+def test_a_config_takes_weights(segment, demo_dir, source_checkpoint, scene_images, tmp_path):
+    demo_config('source', demo_dir).dump(tmp_path / 'config.py')
+    from_config = HandSegInferencer(tmp_path / 'config.py', source_checkpoint)
+    ours, theirs = (next(each.stream(scene_images[0])) for each in (from_config, segment))
+    assert np.array_equal(ours['uncertainty'], theirs['uncertainty'])
+
+
+def test_a_stream_reads_only_a_little_ahead(segment, scene_images):
+    drawn = []
+    camera = (drawn.append(index) or scene_images[0] for index in range(10_000))
+    assert next(segment.stream(camera, batch_size=1))['frame'] == 0
+    assert len(drawn) < 10
+
+
+def test_detections_are_the_commands_lines(detector_checkpoint, scene_images, tmp_path):
+    video = write_video(tmp_path / 'a.mp4', scene_images)
+    detect = HandObjectInferencer(detector_checkpoint)
+    detect.save(video, tmp_path / 'out', draw=False)
+    assert detect(video)['predictions'] == lines(tmp_path / 'out')
+    assert not (tmp_path / 'out/overlays').exists()
+
+
+@pytest.mark.parametrize(
+    'array', [np.zeros((8, 8, 3)), np.zeros((3, 8, 8), 'B'), np.zeros((0, 8, 3), 'B'), None]
+)
+def test_other_arrays_are_refused(segment, array):
+    with pytest.raises(InputError, match='expected a uint8 array'):
+        segment([array])
+
+
+def test_the_wrong_kind_of_model_is_refused(detector_checkpoint):
+    with pytest.raises(InputError, match='not a model for HandSegInferencer'):
+        HandSegInferencer(detector_checkpoint)
+    with pytest.raises(InputError, match='not one of hands-fast'):
+        HandSegInferencer('hands-slow')

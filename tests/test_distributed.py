@@ -1,0 +1,59 @@
+"""Two gloo processes give what one does, on counts that do not divide by two."""
+
+import json
+
+import pytest
+import torch
+from scenes import scenes_config
+from support import changed_parts, cli, lines, run_on_two_ranks, weights
+
+from mmhandobj.apis import run_test
+from mmhandobj.demo.run import demo_config
+
+on_cpu = pytest.mark.skipif(torch.cuda.is_available(), reason='a GPU draws other dropout masks')
+
+
+@on_cpu
+@pytest.mark.parametrize('kind', ['segmentor', 'detector'])
+def test_the_metrics_equal_one_processs(kind, request, demo_dir, scenes_dir, tmp_path):
+    if kind == 'segmentor':
+        cfg, checkpoint = (
+            demo_config('source', demo_dir),
+            request.getfixturevalue('source_checkpoint'),
+        )
+        cfg.test_evaluator = [cfg.test_evaluator, dict(type='UncertaintyMetric')]
+    else:
+        cfg, checkpoint = (
+            scenes_config(scenes_dir, ''),
+            request.getfixturevalue('detector_checkpoint'),
+        )
+    cfg.work_dir, cfg.test_dataloader.dataset.indices = str(tmp_path / 'two'), 5
+    cfg.dump(tmp_path / 'config.py')
+    run_on_two_ranks('test', tmp_path / 'config.py', checkpoint)
+    (file,) = (tmp_path / 'two').glob('*/*.json')
+    shared = json.loads(file.read_text())
+    alone = run_test(cfg, checkpoint)
+    assert {name: shared[name] for name in alone} == pytest.approx(alone, abs=1e-6)
+
+
+def test_the_source_model_and_its_discriminator_train(demo_dir, tmp_path):
+    cfg = demo_config('source', demo_dir)
+    cfg.work_dir, cfg.train_cfg.max_epochs = str(tmp_path), 2
+    cfg.default_hooks.checkpoint.max_keep_ckpts = 2
+    cfg.dump(tmp_path / 'config.py')
+    run_on_two_ranks('train', tmp_path / 'config.py')
+    pair = (weights(tmp_path / f'epoch_{epoch}.pth') for epoch in (1, 2))
+    assert changed_parts(*pair) == {'backbone', 'decode_head', 'shape_prior'}
+
+
+@on_cpu
+def test_predict_shares_out_its_files(demo_dir, source_checkpoint, tmp_path):
+    command = 'predict', demo_dir / 'data/target/test', '--model', source_checkpoint, '--out'
+    cli(*command, tmp_path / 'one')
+    printed = run_on_two_ranks(*command, tmp_path / 'two')
+    assert '2 frames' in printed
+    assert '3 frames' in printed
+    assert lines(tmp_path / 'two') == lines(tmp_path / 'one')
+    for line in lines(tmp_path / 'one'):
+        one, two = (tmp_path / run / line['mask'] for run in ('one', 'two'))
+        assert one.read_bytes() == two.read_bytes()
