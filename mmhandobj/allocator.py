@@ -1,7 +1,7 @@
 """Makes glibc reuse freed memory.
 
 By default it hands each large tensor back to the system, and the next step pays a page fault for
-every 4 kB of it. This is a setting of the whole process, so the commands make it and imports do not.
+every 4 kB of it. It is a setting of the whole process, so commands make it and imports do not.
 """
 
 import ctypes

@@ -9,7 +9,7 @@ _base_ = [
 load_from = 'hands-fast'
 model = dict(
     backbone=dict(pretrained=False),
-    adaptation=dict(shape_weight=0, dice_weight=1.0, dice_smoothing=2000),
+    adaptation=dict(shape_weight=0, dice_weight=1.0, dice_smoothing=2000, norm_eval=True),
 )
 train_dataloader = dict(
     dataset=dict(type='RepeatDataset', times=2, dataset=dict(_base_.unlabelled, images='frames'))

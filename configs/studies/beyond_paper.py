@@ -1,3 +1,4 @@
+# The benchmark recipe on the test splits.
 seeds = [0, 1]
 columns = {'IoU': 'hand/IoU', 'F1': 'hand/F1'}
 

@@ -12,7 +12,8 @@ model = dict(adaptation=dict(dice_weight=1.0, dice_smoothing=2000))
 model['data_preprocessor'] = dict(size=(224, 288))
 _base_.labelled.pipeline[2].update(size=(288, 224), zoom=(0.8, 2.0))
 _base_.unlabelled.pipeline[2].update(size=(288, 224), zoom=(0.7, 1.7))
-taught = dict(_base_.unlabelled, images=[_base_.egtea, _base_.coco, _base_.surgery])
+# The kitchen frames count twice.
+taught = dict(_base_.unlabelled, images=[_base_.egtea, _base_.egtea, _base_.coco, _base_.surgery])
 train_dataloader = dict(
     dataset=dict(
         type='ConcatDataset',
@@ -24,5 +25,5 @@ train_dataloader = dict(
 )
 rule = dict(threshold=0.35)
 custom_hooks = [dict(type='UMAHook', rule=rule, tolerance=0, teacher='hands-accurate')]
-train_cfg = dict(max_epochs=14)
+train_cfg = dict(max_epochs=11)
 optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.15)))

@@ -46,7 +46,7 @@ def _onnx(checkpoint: str, frame_size: tuple[int, int]) -> tuple[bytes, str]:
     example, other = torch.randint(256, (2, 1, height, width, 3), dtype=torch.uint8)
     with torch.no_grad():
         expected = network(other)  # also draws the dropout masks, which become constants
-        names = dict(input_names=['image'], output_names=['probability', 'variance'])
+        names: dict = dict(input_names=['image'], output_names=['probability', 'variance'])
         program = torch.onnx.export(network, (example,), dynamo=True, verbose=False, **names)
     proto = program.model_proto  # type: ignore[union-attr]
     for node in proto.graph.node:

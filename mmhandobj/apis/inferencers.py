@@ -2,6 +2,7 @@
 
 import abc
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,7 +15,8 @@ from ..errors import InputError
 from ..models.segmentors.hand_segmentor import with_maps
 from ..progress import with_progress
 from ..visualization.boxes import draw_boxes
-from .predict import PredictOptions, predict
+from .outputs import open_run
+from .predict import PredictOptions, written
 from .predictor import Predictor
 from .results import HandMaps, detection_record
 from .runs import load_config
@@ -25,10 +27,13 @@ Inputs = str | Path | np.ndarray | Iterable[str | Path | np.ndarray]
 def _frames(inputs: Inputs) -> Iterator[InputFrame]:
     single = isinstance(inputs, str | Path) or (isinstance(inputs, np.ndarray) and inputs.ndim < 4)
     sources = []
-    for position, item in enumerate([inputs] if single else inputs):  # type: ignore[arg-type]
+    items: Any = [inputs] if single else inputs
+    for position, item in enumerate(items):
         if isinstance(item, str | Path):
             sources.append(FrameSource(item))
-            yield from sources[-1]
+            # Stems are unique only within one source.
+            for frame in sources[-1]:
+                yield frame if single else replace(frame, stem=f'{position}/{frame.stem}')
         else:
             yield InputFrame('', position, as_bgr(item), None, str(position))
     for source in sources:
@@ -93,12 +98,19 @@ class _Inferencer(abc.ABC):
         batch_size: int | None = None,
         return_vis: bool = False,
         pred_score_thr: float = 0.3,
+        out_dir: str | Path | None = None,
     ) -> dict[str, list]:
         """Returns a list of `predictions`, one a frame, and with `return_vis` of BGR overlays.
 
         `inputs` is an image, a video, a folder, a glob, a uint8 BGR array, or an iterable of those.
+        `out_dir`, a new or empty folder, gets the files that `mmhandobj predict` writes.
         """
         predicted = self.predictor.stream(_frames(inputs), batch_size)
+        if out_dir:
+            folder, options = Path(out_dir), PredictOptions(pred_score_thr)
+            open_run(folder, dict(model=self.predictor.name, input=None), resume=False)
+            lines = folder / 'predictions.jsonl'
+            predicted = written(predicted, self.predictor, lines, options)
         results: dict[str, list] = dict(predictions=[], visualization=[])
         for frame, sample in with_progress(predicted) if self.show_progress else predicted:
             if return_vis:
@@ -109,12 +121,6 @@ class _Inferencer(abc.ABC):
                 else self._prediction(frame, sample, pred_score_thr)
             )
         return results
-
-    def save(self, source: str | Path, out_dir: str | Path, **options: Any) -> None:
-        """Writes what `mmhandobj predict` does. `options` are those of `PredictOptions`."""
-        frames = FrameSource(source)
-        predict(frames, self.predictor, Path(out_dir), PredictOptions(**options))
-        frames.raise_errors()
 
 
 class HandSegInferencer(_Inferencer):

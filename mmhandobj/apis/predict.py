@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -24,6 +25,8 @@ from .predictor import Predictor
 from .prelabels import write_coco
 from .results import HandMaps, detection_record
 
+Predicted = tuple[InputFrame, Any]
+
 
 @dataclass(frozen=True)
 class PredictOptions:
@@ -35,8 +38,8 @@ class PredictOptions:
 
 
 def _write_frame(
-    predicted: tuple[InputFrame, Any], predictor: Predictor, out: Path, options: PredictOptions
-) -> tuple[InputFrame, dict, np.ndarray | None]:
+    predicted: Predicted, predictor: Predictor, out: Path, options: PredictOptions
+) -> tuple[Predicted, dict, np.ndarray | None]:
     """Writes the frame's own files, and returns its line and its overlay."""
     frame, sample = predicted
     if predictor.segments:
@@ -53,7 +56,24 @@ def _write_frame(
     if options.coco:
         record['image'] = f'images/{frame.stem}.jpg'
         write_image(out / record['image'], frame.image)
-    return frame, dict(file=frame.file, frame=frame.index, **record), picture
+    return predicted, dict(file=frame.file or None, frame=frame.index, **record), picture
+
+
+def written(
+    predicted: Iterable[Predicted], predictor: Predictor, lines_file: Path, options: PredictOptions
+) -> Iterator[Predicted]:
+    """Passes predictions on, once their files are beside `lines_file` and their line is in it."""
+    out, threads = lines_file.parent, max(1, min(8, (os.cpu_count() or 1) // 2))
+    write = functools.partial(_write_frame, predictor=predictor, out=out, options=options)
+    with (
+        lines_file.open('a', buffering=1) as lines,
+        closing(OverlayWriter(out / 'overlays')) as overlays,
+    ):
+        for item, record, picture in map_ahead(write, predicted, threads, threads + 1):
+            if picture is not None:
+                overlays.add(item[0], picture)
+            lines.write(json.dumps(record) + '\n')  # last, so that a line vouches for its files
+            yield item
 
 
 def _finished(lines: Path) -> dict[str, int]:
@@ -97,18 +117,8 @@ def predict(
     parts = [out / f'.rank{each}.jsonl' for each in range(ranks)] if ranks > 1 else [whole]
 
     predicted = predictor.stream(frames.remaining(_finished(parts[rank])))
-    write = functools.partial(_write_frame, predictor=predictor, out=out, options=options)
-    threads, count = max(1, min(8, (os.cpu_count() or 1) // 2)), 0
-    with (
-        parts[rank].open('a', buffering=1) as lines,
-        closing(OverlayWriter(out / 'overlays')) as overlays,
-    ):
-        written = map_ahead(write, predicted, threads, threads + 1)
-        for frame, record, picture in with_progress(written, frames.estimated_length()):
-            if picture is not None:
-                overlays.add(frame, picture)
-            lines.write(json.dumps(record) + '\n')  # last, so that a line vouches for its files
-            count += 1
+    done = written(predicted, predictor, parts[rank], options)
+    count = sum(1 for _ in with_progress(done, frames.estimated_length()))
     barrier()
     if is_main_process() and ranks > 1:
         _merge(parts, whole)

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import numpy as np
 import torch
 from mmengine.runner import Runner
 
@@ -37,14 +36,16 @@ def _authors_round(
     for index, path in enumerate(paths):
         deviation, mean = authors_estimate(model, load(path)[None])
         for kind, values in dict(label=mean, weight=1 - deviation / deviation.max()).items():
-            write_image(folder / f'{kind}{index}.png', np.uint8(255 * values[0].cpu()))
+            write_image(folder / f'{kind}{index}.png', (255 * values[0]).byte().cpu().numpy())
     for start in range(0, len(paths), _BATCH):
         batch = range(start, start + _BATCH)
         labels, weights = (
             torch.stack([load(folder / f'{kind}{index}.png')[0] for index in batch])
             for kind in ('label', 'weight')
         )
-        logits = model.hand_logits(model(torch.stack([load(paths[i]) for i in batch])), _SIZE[::-1])
+        logits = model.hand_logits(
+            model(torch.stack([load(paths[i]) for i in batch])), labels.shape[1:]
+        )
         optimizer.zero_grad()
         weighted_bce(logits, labels.round(), weights).backward()
         optimizer.step()

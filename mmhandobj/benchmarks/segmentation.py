@@ -11,6 +11,8 @@ from mmengine.registry import MODELS, DefaultScope
 from torch import Tensor
 
 from ..apis import HandSegInferencer, load_config
+from ..apis.predict import PredictOptions, predict
+from ..datasets.frames import FrameSource
 from ..models.loading import streamline
 from ..models.segmentors import BayesianSegmentor
 from .inputs import panning_video, photo
@@ -31,9 +33,12 @@ def authors_estimate(model: BayesianSegmentor, image: Tensor) -> tuple[Tensor, T
 def _video_seconds(inferencer: HandSegInferencer) -> float:
     with tempfile.TemporaryDirectory() as folder:
         video = panning_video(Path(folder), (1280, 720), _VIDEO_FRAMES)
-        seconds = median_seconds(
-            lambda: inferencer.save(video, tempfile.mkdtemp(dir=folder), draw=False), 1
-        )
+
+        def run() -> None:
+            out = Path(tempfile.mkdtemp(dir=folder))
+            predict(FrameSource(video), inferencer.predictor, out, PredictOptions(draw=False))
+
+        seconds = median_seconds(run, 1)
     return seconds / _VIDEO_FRAMES
 
 

@@ -28,6 +28,7 @@ COMMANDS = (
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    gc.freeze()  # or each collection, and the exit, walks the million objects of the imports
     parser = argparse.ArgumentParser(prog='mmhandobj', description='Hands in first-person video.')
     subparsers = parser.add_subparsers(required=True, metavar='COMMAND')
     for name in COMMANDS:
@@ -37,7 +38,6 @@ def main(argv: Sequence[str] | None = None) -> None:
         subparser.set_defaults(run=command.run)
     args = parser.parse_args(argv)
     reuse_freed_memory()
-    gc.freeze()  # or each collection, and the exit, walks the million objects of the imports
     try:
         args.run(args)
     except KeyboardInterrupt:

@@ -6,8 +6,7 @@ from mmengine.registry import MODELS, DefaultScope
 
 from ..apis import load_config
 from ..checkpoints import load_all_weights, read_checkpoint, write_checkpoint
-from ..datasets.schema import CLASSES
-from ..datasets.segmentation import HandMaskDataset
+from ..datasets.schema import CLASSES, MASK_CLASSES
 from ..errors import InputError
 from ..files import new_file
 from ..paths import CONFIG_DIR
@@ -23,7 +22,7 @@ def convert(source: Path, out: Path) -> None:
         config, weights, classes = shan.CONFIG, shan.convert_weights(stored['model']), CLASSES
     elif 'arch' in stored and 'state_dict' in stored:
         config, weights = uma.CONFIG, uma.convert_weights(stored['state_dict'])
-        classes = HandMaskDataset.METAINFO['classes']
+        classes = MASK_CLASSES
     else:
         raise InputError(
             f'{source}: it has no "model", as Shan et al.\'s files do, and no "arch" and '

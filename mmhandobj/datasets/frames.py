@@ -75,7 +75,7 @@ def _unique_stems(names: list[Path]) -> list[str]:
     folders = {
         parent for name in {name.parent for name in names} for parent in (name, *name.parents)
     }
-    taken = Counter(Path(each).as_posix().casefold() for each in (*stems, *names, *folders))
+    taken = Counter(map(str.casefold, [*stems, *map(Path.as_posix, [*names, *folders])]))
     pairs = zip(stems, names, strict=True)
     return [stem if taken[stem.casefold()] == 1 else name.as_posix() for stem, name in pairs]
 

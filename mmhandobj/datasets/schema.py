@@ -1,5 +1,6 @@
 """What can be known about a hand, and the codes that stand for it in tensors."""
 
+MASK_CLASSES = ('background', 'hand')
 CLASSES = ('hand', 'object')
 SIDES = ('left', 'right')
 # The first five are Shan et al.'s states. `object` is one of the last two of them, unspecified.

@@ -21,11 +21,9 @@ class GroupedOptimConstructor(DefaultOptimWrapperConstructor):
             if parameter.requires_grad:
                 factor = next((factors[part] for part in name.split('.') if part in factors), 1)
                 groups[factor].append(parameter)
-        params += [dict(params=group, lr=self.base_lr * factor) for factor, group in groups.items()]
-        on_cpu = all(parameter.is_cpu for parameter in module.parameters())
-        if (
-            on_cpu
-            and self.optimizer_cfg['type'] in ('Adam', 'AdamW')
-            and torch.__version__ >= '2.4'
-        ):
-            self.optimizer_cfg = {'fused': True, **self.optimizer_cfg}
+        is_adam = self.optimizer_cfg['type'] in ('Adam', 'AdamW')
+        fused = is_adam and torch.__version__ >= '2.4' and next(module.parameters()).is_cpu
+        for factor, group in groups.items():
+            params.append(
+                dict(params=group, lr=self.base_lr * factor, **({'fused': True} if fused else {}))
+            )

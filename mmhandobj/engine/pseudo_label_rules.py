@@ -1,6 +1,7 @@
 """Rules that turn a prediction into a pseudo-label and a weight for each pixel."""
 
 import abc
+import functools
 from collections.abc import Iterable
 
 import cv2
@@ -55,10 +56,12 @@ def _class_frequencies(dataset: dict) -> Tensor:
     """(2, 64, 64): how often each place is background and hand, smoothed."""
     masks = DATASETS.build(dataset)
     small = (
-        cv2.resize(np.float32(masks[i]['gt_seg_map']), (64, 64), interpolation=cv2.INTER_AREA)
+        cv2.resize(masks[i]['gt_seg_map'].astype('f'), (64, 64), interpolation=cv2.INTER_AREA)
         for i in range(len(masks))
     )
-    hands = torch.from_numpy(cv2.GaussianBlur(sum(small) / len(masks), (0, 0), 3))
+    hands = torch.from_numpy(
+        cv2.GaussianBlur(functools.reduce(np.add, small) / len(masks), (0, 0), 3)
+    )
     return torch.stack([1 - hands, hands]).clamp(min=1e-4)
 
 

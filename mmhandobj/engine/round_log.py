@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from ..datasets.image_files import read_image, write_image
 from ..datasets.text_files import write_json
@@ -36,7 +35,7 @@ def draw_round(folder: Path, finished_rounds: int, frames: Iterable[Estimate]) -
     """Adds a column of masks and their uncertainty to `rounds.png`."""
     tiles = []
     for _, probs, variance in frames:
-        mask = cv2.cvtColor(np.uint8(probs.cpu() > 0.5) * 255, cv2.COLOR_GRAY2BGR)
+        mask = cv2.cvtColor(255 * (probs > 0.5).byte().cpu().numpy(), cv2.COLOR_GRAY2BGR)
         for picture in (mask, draw_uncertainty(variance.cpu().numpy())):
             tiles.append(cv2.resize(picture, _TILE, interpolation=cv2.INTER_AREA))
     paths = [folder / 'rounds' / f'{number}.png' for number in range(finished_rounds + 1)]

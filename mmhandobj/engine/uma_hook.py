@@ -111,7 +111,7 @@ class UMAHook(Hook):
         sampler = DefaultSampler(view, shuffle=False, seed=0, round_up=False)
         like = runner.train_dataloader
         workers = min(like.num_workers, len(sampler) // 128)  # a few images do not repay them
-        loader = DataLoader(
+        loader: DataLoader = DataLoader(
             view, like.batch_size, sampler=sampler, num_workers=workers, collate_fn=list
         )
         yield from estimates(model, loader, views)

@@ -76,5 +76,5 @@ def load_from_local(filename: str, map_location: Any = None) -> dict:
 def apply() -> None:
     CheckpointLoader.register_scheme('', load_from_local, force=True)
     if digit_version(torch.__version__) >= digit_version('2.6.0'):
-        pairs = [(value, name) for name, value in _named_globals().items()]
+        pairs: list = [(value, name) for name, value in _named_globals().items()]
         torch.serialization.add_safe_globals(pairs)

@@ -16,7 +16,7 @@ class OverlayWriter:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._video: Any = None
-        self._file = ''
+        self._stem: Path | None = None
 
     def add(self, frame: InputFrame, picture: np.ndarray) -> None:
         if frame.time is None:
@@ -24,7 +24,7 @@ class OverlayWriter:
             return
         import av  # slow to import, and only videos need it
 
-        if frame.file != self._file:
+        if Path(frame.stem).parent != self._stem:
             self.close()
             stem = self.folder.absolute() / Path(frame.stem).parent
             # A resumed run goes on in a file of its own.
@@ -33,7 +33,7 @@ class OverlayWriter:
             # Fragmented, so that it plays up to where a killed run left it.
             fragments = dict(movflags='empty_moov+delay_moov', frag_duration='2000000')
             self._video = av.open(str(path), 'w', options=fragments)
-            self._file, self._tick = frame.file, -1
+            self._stem, self._tick = Path(frame.stem).parent, -1
             stream = self._video.add_stream('libx264', options=dict(preset='superfast'))
             # Players need even sides.
             stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])

@@ -46,9 +46,12 @@ def test_a_stream_reads_only_a_little_ahead(segment, scene_images):
 def test_detections_are_the_commands_lines(detector_checkpoint, scene_images, tmp_path):
     video = write_video(tmp_path / 'a.mp4', scene_images)
     detect = HandObjectInferencer(detector_checkpoint)
-    detect.save(video, tmp_path / 'out', draw=False)
+    cli('predict', video, '--model', detector_checkpoint, '--out', tmp_path / 'out', '--no-vis')
     assert detect(video)['predictions'] == lines(tmp_path / 'out')
     assert not (tmp_path / 'out/overlays').exists()
+    found = detect([video, video, scene_images[0]], out_dir=tmp_path / 'all')['predictions']
+    assert found == lines(tmp_path / 'all')
+    assert len(list((tmp_path / 'all/overlays').rglob('*.*'))) == 3
 
 
 @pytest.mark.parametrize(

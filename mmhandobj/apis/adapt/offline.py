@@ -30,6 +30,8 @@ from .recipe import adaptation_config
 from .report import Outcome, write_report
 
 _COMPARED, _SUGGESTED = 4, 8
+# Few frames need as many steps as many do.
+_MIN_IMAGES_A_ROUND = 240
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,11 @@ def _estimates(
     return estimates(streamline(loaded.model), batches, views)
 
 
-def _train(cfg: Config, options: AdaptOptions, teacher: str, out: Path) -> None:
+def _train(cfg: Config, options: AdaptOptions, teacher: str, out: Path, frames: int) -> None:
+    repeated = cfg.train_dataloader.dataset
+    repeated.times = max(repeated.times, -(-_MIN_IMAGES_A_ROUND // frames))
     cfg.load_from, cfg.work_dir = options.model, str(out / 'training')
-    cfg.train_dataloader.dataset.dataset.images = str(out / 'frames' / 'train')
+    repeated.dataset.images = str(out / 'frames' / 'train')
     cfg.custom_hooks[0].teacher = teacher
     cfg.custom_hooks.append(dict(type='ProgressBarHook'))
     with (out / 'training.log').open('a') as log, redirect_stdout(log), warnings.catch_warnings():
@@ -116,7 +120,7 @@ def adapt(
     trained = out / 'training' / 'adapted.pth'
     if not outcome.unchanged_because:
         say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
-        _train(cfg, options, teacher_name, out)
+        _train(cfg, options, teacher_name, out, len(frames) - len(held_out))
         after = list(_estimates(load_segmentor(trained), folder, held_out))
         outcome.agreement_after = guard.agreement(after, reference)
         outcome.mean_uncertainty = read_json(trained.with_name('rounds.json'))['mean_uncertainty']

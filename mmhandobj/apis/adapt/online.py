@@ -50,8 +50,6 @@ class OnlineAdapter:
         streamline(self._teacher.model)
         self._cfg = cfg = adaptation_config(self._student)
         self._views = Views(**cfg.custom_hooks[0].views)
-        # A short buffer's statistics would be worse than the source's.
-        cfg.model.adaptation.norm_eval = True
         steps = cfg.train_dataloader.dataset.dataset.pipeline
         with DefaultScope.overwrite_default_scope('mmseg'):
             self.model = MODELS.build(cfg.model).to(self._student.model.data_preprocessor.device)

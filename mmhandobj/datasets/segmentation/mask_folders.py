@@ -10,8 +10,9 @@ from mmseg.registry import DATASETS
 
 from ...errors import InputError
 from ..image_files import IMAGE_SUFFIXES, find_files
+from ..schema import MASK_CLASSES
 
-HAND_METAINFO = dict(classes=('background', 'hand'), palette=[[0, 0, 0], [0, 200, 120]])
+HAND_METAINFO = dict(classes=MASK_CLASSES, palette=[[0, 0, 0], [0, 200, 120]])
 
 
 @dataclass(frozen=True)

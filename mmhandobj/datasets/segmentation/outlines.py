@@ -39,7 +39,7 @@ def _read_egohands_video(file: Path) -> list[dict]:
         raise InputError(f'{file}: it has {len(frames)} frames, but its folder {len(images)}')
     # MATLAB counts pixels from 1.
     return [
-        dict(img_path=path, outlines=[np.float32(hand) - 1 for hand in hands if hand.size])
+        dict(img_path=path, outlines=[hand.astype('f') - 1 for hand in hands if hand.size])
         for path, hands in zip(images, frames, strict=True)
     ]
 

@@ -68,7 +68,7 @@ def within_boxes(packed: np.ndarray, boxes: np.ndarray, margin: float) -> np.nda
         reach = margin * (box[2:] - box[:2]).max() * np.array([-1, -1, 1, 1])
         inner, outer = (
             np.s_[y1 : y2 + 1, x1 : x2 + 1]
-            for x1, y1, x2, y2 in np.int64([box, box + reach]).clip(0)
+            for x1, y1, x2, y2 in np.array([box, box + reach], int).clip(0)
         )
         regions.append((bool(packed[inner].size and (packed[inner] & 1).mean() > 0.15), outer))
     for found, outer in sorted(regions, key=lambda region: region[0], reverse=True):

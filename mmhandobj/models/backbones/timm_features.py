@@ -1,7 +1,7 @@
 """timm networks as backbones, for mmseg and mmdet alike."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import timm
 import torch
@@ -59,7 +59,7 @@ class TimmFeatures(BaseModule):
         self._attentions: list[Any] = [
             m for m in self.net.modules() if getattr(m, 'fused_attn', False)
         ]
-        self.stride = self.net.feature_info.reduction()[-1]
+        self.stride = cast(Any, self.net).feature_info.reduction()[-1]
         self.detail = _detail_stem(detail_channels) if detail_channels else None
         if low_rank:
             add_adapters(self.net, low_rank)
@@ -88,9 +88,9 @@ class TimmFeatures(BaseModule):
 
     def fix_size(self, height: int, width: int) -> None:
         """Resamples a ViT's position embedding for this input, and not in every pass."""
-        vit = getattr(self.net, 'model', None)
+        vit: Any = getattr(self.net, 'model', self.net)
         if getattr(vit, 'dynamic_img_size', False):
-            vit.set_input_size((height, width))  # type: ignore[union-attr]
+            vit.set_input_size((height, width))
 
     def hub_weights(self) -> dict[str, Tensor]:
         """The pretrained weights of `net`, downloaded once and then cached."""

@@ -1,0 +1,10 @@
+Collections:
+  - Name: Fine-tuning
+    README: configs/finetune/README.md
+Models:
+  - Name: hand-object
+    In Collection: Fine-tuning
+    Config: configs/finetune/hand-object.py
+  - Name: hands-fast
+    In Collection: Fine-tuning
+    Config: configs/finetune/hands-fast.py
