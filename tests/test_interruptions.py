@@ -16,6 +16,7 @@ from mmhandobj.apis import run_test, run_training
 from mmhandobj.apis.runs import latest_checkpoint
 from mmhandobj.datasets.detection import HandObjectCocoDataset
 from mmhandobj.datasets.frames import FrameSource
+from mmhandobj.datasets.image_files import write_image
 from mmhandobj.demo.run import demo_config
 from mmhandobj.errors import InputError
 
@@ -152,3 +153,12 @@ def test_a_bad_training_image_is_named(source_config, tmp_path):
     source_config.train_dataloader.dataset.data_root = str(tmp_path)
     with pytest.raises(InputError, match=r'a\.png: not a readable image'):
         run_training(source_config)
+
+
+def test_output_inside_the_input_is_not_read_back(scene_images, source_checkpoint, tmp_path):
+    write_image(tmp_path / 'a.png', scene_images[0])
+    for _ in range(2):
+        cli(
+            'predict', tmp_path, '--model', source_checkpoint, '--out', tmp_path / 'out', '--resume'
+        )
+    assert [line['file'] for line in lines(tmp_path / 'out')] == ['a.png']

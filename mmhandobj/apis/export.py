@@ -44,6 +44,11 @@ def _onnx(checkpoint: str, frame_size: tuple[int, int]) -> tuple[bytes, str]:
         loaded.model.backbone.fix_size(height, width)
     network = _Standalone(streamline(loaded.model)).eval()
     example, other = torch.randint(256, (2, 1, height, width, 3), dtype=torch.uint8)
+    # An arm-like bar, as plain noise would only compare zeros.
+    other //= 8
+    other[:, height // 3 :, width // 2 : width // 2 + height // 6] += other.new_tensor(
+        [110, 140, 200]
+    )
     with torch.no_grad():
         expected = network(other)  # also draws the dropout masks, which become constants
         names: dict = dict(input_names=['image'], output_names=['probability', 'variance'])

@@ -13,7 +13,7 @@ def require_empty(folder: Path) -> None:
     if folder.exists() and (
         not folder.is_dir() or any(entry.suffix != '.partial' for entry in folder.iterdir())
     ):
-        raise InputError(f'{folder}: exists and is not empty; choose another --out, or remove it')
+        raise InputError(f'{folder}: exists and is not empty; choose another place, or remove it')
 
 
 def open_run(out: Path, settings: dict, resume: bool) -> None:

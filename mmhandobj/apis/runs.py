@@ -46,8 +46,11 @@ def _require_checkpoint(path: str | None) -> None:
 
 
 def latest_checkpoint(work_dir: str | Path) -> Path | None:
-    """By name, because a full disk can leave mmengine's `last_checkpoint` file empty."""
+    """By name first, because a full disk can leave mmengine's `last_checkpoint` file empty."""
     files = [*Path(work_dir).glob('epoch_*.pth'), *Path(work_dir).glob('iter_*.pth')]
+    marker = Path(work_dir, 'last_checkpoint')
+    if not files and marker.is_file() and Path(marker.read_text()).is_file():
+        return Path(marker.read_text())  # under another name, or in another folder
     return max(files, key=lambda file: natural_key(file.name), default=None)
 
 

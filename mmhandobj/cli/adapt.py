@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     frames, options = (
-        FrameSource(args.input),
+        FrameSource(args.input, out=args.out),
         AdaptOptions(args.model, args.teacher, args.max_frames),
     )
     print(adapt(frames, args.out, options, args.resume).summary())

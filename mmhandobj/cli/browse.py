@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..apis import load_config
 from ..apis.browse import browse
+from ..apis.outputs import require_empty
 from .options import add_config_arguments, positive_int
 
 
@@ -16,5 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     cfg = load_config(args.config, args.cfg_options)
+    if args.out:
+        require_empty(args.out)
     out = args.out or Path(cfg.work_dir, 'browse')
     print(f'{len(browse(cfg, out, args.count))} pictures: {out}')

@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.launcher != 'none':
         init_dist(args.launcher)
-    frames, model = FrameSource(args.input, args.stride), Predictor(args.model, args.device)
+    frames = FrameSource(args.input, args.stride, args.out)
+    model = Predictor(args.model, args.device)
     options = PredictOptions(args.score_thr, not args.no_vis, args.coco)
     count = predict(frames, model, args.out, options, args.resume)
     print(f'{count} frames: {args.out / "predictions.jsonl"}')

@@ -6,6 +6,7 @@ from pathlib import Path
 from mmengine.config import Config
 
 from ..apis import run_test
+from ..apis.outputs import require_empty
 from ..errors import InputError
 from .options import add_runner_arguments, runner_config
 
@@ -58,6 +59,8 @@ def _save_predictions(cfg: Config, out: str) -> None:
 
 def run(args: argparse.Namespace) -> None:
     cfg = runner_config(args)
+    for out in filter(None, (args.out, args.show_dir)):
+        require_empty(Path(out))
     if args.show or args.show_dir:
         _enable_pictures(cfg, args)
     if args.tta:

@@ -85,10 +85,14 @@ class FrameSource:
 
     Args:
         stride: Take every `stride`th frame of each video, and every `stride`th still image.
+        out: The folder that is written to. If it lies within the input, it is no part of it.
     """
 
-    def __init__(self, source: str | Path, stride: int = 1) -> None:
+    def __init__(self, source: str | Path, stride: int = 1, out: Path | None = None) -> None:
         self.root, paths = _find(source)
+        if out and self.root.resolve() in out.resolve().parents:
+            inside = self.root / out.resolve().relative_to(self.root.resolve())
+            paths = [path for path in paths if not Path(path).is_relative_to(inside)]
         names = [Path(path).relative_to(self.root) for path in paths]
         files = map(InputFile, paths, map(Path.as_posix, names), _unique_stems(names))
         stills = itertools.count()

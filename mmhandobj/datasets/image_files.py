@@ -16,6 +16,7 @@ IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.webp', '.bmp', '.tif', '.tiff')
 # Above the 200 megapixels of the largest phone cameras.
 MAX_PIXELS = 250_000_000
 Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+_QUARTER_TURNS = {3: 2, 4: 2, 5: 1, 6: 3, 7: 3, 8: 1}
 _DIGITS = re.compile(r'(\d+)')
 
 
@@ -103,20 +104,31 @@ def as_bgr(array: np.ndarray) -> np.ndarray:
     return planes[..., :3].copy() if planes.shape[2] > 1 else planes.repeat(3, axis=2)
 
 
+def _orientation(image: Image.Image) -> int:
+    """The EXIF code that is still to be applied. Both libraries turn a TIFF themselves."""
+    # To look for EXIF after a PNG's pixels, Pillow would decode them.
+    if image.format == 'TIFF' or (image.format == 'PNG' and 'exif' not in image.info):
+        return 1
+    return image.getexif().get(ExifTags.Base.Orientation, 1)
+
+
 def read_image(path: str | Path) -> np.ndarray:
     """Returns (H, W, 3) uint8 in BGR order, upright."""
-    _header(path).close()  # refuses a huge image before it takes the memory
-    image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+    with _header(path) as header:  # also refuses a huge image before it takes the memory
+        code = _orientation(header)
+    # Before 4.12, OpenCV would turn a JPEG but not a WebP.
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    image = cv2.imdecode(np.fromfile(path, np.uint8), flags)
     if image is None:
         raise InputError(f'{path}: not a readable image')
-    return image
+    mirrored = image[:, ::-1] if code in (2, 4, 5, 7) else image
+    return np.ascontiguousarray(np.rot90(mirrored, _QUARTER_TURNS.get(code, 0)))
 
 
 def image_size(path: str | Path) -> tuple[int, int]:
     """The (width, height) that `read_image` would give, from the header alone."""
     with _header(path) as image:
-        turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        sideways = turned and image.format != 'TIFF'  # whose size Pillow has already turned
+        sideways = _QUARTER_TURNS.get(_orientation(image), 0) % 2
         return (image.height, image.width) if sideways else image.size
 
 

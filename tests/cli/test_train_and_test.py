@@ -42,6 +42,8 @@ def test_bad_input_gets_one_line(demo_dir, source_checkpoint, tmp_path):
         (['train', 'absent.py'], 'absent.py: no such config'),
         (['train', config, '--auto-scale-lr'], 'base_batch_size'),
         (['train', config, '--cfg-options', 'train_dataloader.dataset.split=x'], 'no such folder'),
+        (['test', config, source_checkpoint, '--out', demo_dir / 'data'], 'not empty'),
+        (['train', demo_dir / 'data/source/test/0000.png'], 'Only py'),
         (['test', config, 'absent.pth'], 'absent.pth: no such checkpoint'),
         (['test', config, config], 'config.py: not a checkpoint'),
         (

@@ -92,10 +92,14 @@ def test_coco_polygons_and_both_run_length_codes(tmp_path):
     corner = np.zeros((6, 8), np.uint8, order='F')
     corner[5, 7] = 1
     compressed = dict(size=[6, 8], counts=coco_mask.encode(corner)['counts'].decode())
-    shapes = [[[3, 2, 4, 2, 4, 3, 3, 3]], dict(size=[6, 8], counts=[0, 2, 46]), compressed]
+    shapes = [[[3, 2, 4, 2, 4, 3, 3, 3]], dict(size=[6, 8], counts=[0, '2', 46]), compressed]
     annotations = [*(dict(segmentation=shape) for shape in shapes), dict(category_id=2)]
     (mask,) = masks('CocoMaskDataset', **coco_file(tmp_path, annotations))
     assert (mask.sum(), mask[:2, 0].sum(), mask[5, 7]) == (7, 2, 1)
+    file = tmp_path / 'a.json'
+    file.write_text(file.read_text().replace('Hand', 'hands'))
+    with pytest.raises(InputError, match="'hands' is neither"):
+        masks('CocoMaskDataset', ann_file=str(file), data_prefix=dict(img=str(tmp_path)))
     with pytest.raises(InputError, match='no segmentation'):
         masks('CocoMaskDataset', **coco_file(tmp_path, [{}]))
 

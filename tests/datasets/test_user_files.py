@@ -5,10 +5,11 @@ import struct
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from support import write_video
 
 from mmhandobj.datasets import image_files
+from mmhandobj.datasets.detection import DohVocDataset
 from mmhandobj.datasets.frames import FrameSource
 from mmhandobj.datasets.image_files import image_size, read_image, write_image
 from mmhandobj.datasets.transforms import LoadHandMask
@@ -48,6 +49,15 @@ def test_every_kind_of_image_reads_as_the_clean_one(tmp_path, name, save):
     (frame,) = FrameSource(tmp_path)
     assert image_size(tmp_path / name) == (48, 32)
     assert np.abs(frame.image[..., ::-1].astype(int) - RGB).mean() < 6
+
+
+@pytest.mark.parametrize('code', range(1, 9))
+def test_every_exif_orientation(tmp_path, code):
+    exif = Image.Exif()
+    exif[0x0112] = code
+    Image.fromarray(RGB).save(tmp_path / 'a.png', exif=exif)
+    upright = ImageOps.exif_transpose(Image.open(tmp_path / 'a.png'))
+    assert np.array_equal(read_image(tmp_path / 'a.png')[..., ::-1], upright)
 
 
 def test_grey_becomes_three_channels(tmp_path):
@@ -141,3 +151,12 @@ def test_a_sample_spreads_over_a_video(tmp_path, count):
     assert len(set(indices)) == min(count, 240)
     assert np.diff([0, *indices, 240]).max() <= 1.5 * 240 / count + 1
     assert [frame.image.mean() for frame in frames] == pytest.approx(indices, abs=5)
+
+
+def test_xml_cannot_pull_in_other_files(tmp_path):
+    (tmp_path / 'Annotations').mkdir()
+    (tmp_path / 'list.txt').write_text('a')
+    entity = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{(tmp_path / "list.txt").as_uri()}">]>'
+    (tmp_path / 'Annotations/a.xml').write_text(f'{entity}<annotation>&e;</annotation>')
+    with pytest.raises(InputError, match=r'a\.xml: undefined entity'):
+        DohVocDataset(data_root=str(tmp_path), ann_file='list.txt')

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from mmengine.dataset import BaseDataset
 from mmseg.registry import DATASETS
+from pycocotools import mask as coco_mask
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
@@ -13,6 +14,7 @@ from ...errors import InputError
 from ..detection.base import Frame
 from ..detection.coco import HandObjectCocoDataset
 from ..image_files import IMAGE_SUFFIXES, find_files
+from ..schema import CLASSES
 from ..text_files import parsing
 from ..visor_files import hand_parts, polygons, read_visor
 from .mask_folders import HAND_METAINFO
@@ -86,6 +88,13 @@ class VisorMaskDataset(BaseDataset):
         return frames
 
 
+def _compressed(code: dict) -> dict:
+    size = [int(side) for side in code['size']]
+    if isinstance(code['counts'], str):
+        return dict(size=size, counts=code['counts'])
+    return coco_mask.frPyObjects(dict(size=size, counts=[*map(int, code['counts'])]), *size)
+
+
 @DATASETS.register_module()
 class CocoMaskDataset(BaseDataset):
     """The `segmentation` of each `hand` in the COCO `ann_file`; images are in `data_prefix.img`."""
@@ -93,7 +102,10 @@ class CocoMaskDataset(BaseDataset):
     METAINFO = HAND_METAINFO
 
     def _frame(self, frame: Frame) -> dict:
-        shapes = [box.segmentation for box in frame.boxes if box.name.strip().casefold() == 'hand']
+        names = [str(box.name).strip().casefold() for box in frame.boxes]
+        if others := set(names) - set(CLASSES):
+            raise ValueError(f'the category {others.pop()!r} is neither "hand" nor "object"')
+        shapes = [b.segmentation for b, n in zip(frame.boxes, names, strict=True) if n == 'hand']
         if not all(shapes):
             raise ValueError(f'a hand in {frame.path} has a box but no segmentation')
         parts = (part for shape in shapes if isinstance(shape, list) for part in shape)
@@ -101,7 +113,7 @@ class CocoMaskDataset(BaseDataset):
             img_path=frame.path,
             annotated_size=frame.size,
             outlines=[np.array(part, np.float32).reshape(-1, 2) for part in parts],
-            run_lengths=[shape for shape in shapes if isinstance(shape, dict)],
+            run_lengths=[_compressed(shape) for shape in shapes if isinstance(shape, dict)],
         )
 
     def load_data_list(self) -> list[dict]:

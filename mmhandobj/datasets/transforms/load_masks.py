@@ -56,8 +56,8 @@ def _drawn_mask(results: dict) -> np.ndarray:
     check_annotated_size(results, results.get('annotated_size'))
     mask = fill_outlines(results['outlines'], results['ori_shape'])
     for code in results.get('run_lengths', ()):
-        listed = isinstance(code['counts'], list)
-        mask |= coco_mask.decode(coco_mask.frPyObjects(code, *code['size']) if listed else code)
+        check_annotated_size(results, (code['size'][1], code['size'][0]))
+        mask |= coco_mask.decode(code)
     return mask
 
 
