@@ -61,9 +61,11 @@ def test_frames_without_hands_leave_the_model_as_it_was(tmp_path, capsys):
     assert not changed_parts(*map(snapshot, models))
 
 
-def test_training_that_gains_nothing_is_discarded():
-    assert guard.reason_to_discard(0.8, 0.805)
-    assert not guard.reason_to_discard(0.8, 0.82)
+def test_training_that_gains_nothing_clear_is_discarded():
+    before = np.array([0.8, 0.8, 0.8, np.nan])
+    assert guard.reason_to_discard(before, before + 0.005)
+    assert guard.reason_to_discard(before, before + np.array([0.15, -0.05, -0.02, 0]))
+    assert not guard.reason_to_discard(before, before + 0.02)
 
 
 def test_too_few_frames_and_detectors_are_refused(scenes_dir, detector_checkpoint, tmp_path):

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from ...engine.labeller import Estimate
-from ...evaluation.hand_mask_metric import overlap_scores
 from ...evaluation.uncertainty_metric import frame_doubt
 
 MIN_FRAMES = 10
@@ -17,15 +16,18 @@ _MIN_HAND_SHARE, _MIN_HAND_AREA, _MAX_DOUBT = 0.15, 0.003, 0.15
 _AGREED, _MIN_GAIN = 0.9, 0.01
 
 
-def agreement(estimates: Sequence[Estimate], teacher: Sequence[Estimate]) -> float:
-    """The mean IoU with the teacher's masks."""
-    counts = []
+def agreements(estimates: Sequence[Estimate], teacher: Sequence[Estimate]) -> np.ndarray:
+    """Each frame's IoU with the teacher's mask, or NaN where the teacher sees no hand."""
+    ious = []
     for estimate, reference in zip(estimates, teacher, strict=True):
         truth = reference.probs.cpu().numpy() > 0.5
         mask = cv2.resize(estimate.probs.cpu().numpy(), truth.shape[::-1]) > 0.5
-        counts.append(((mask & truth).sum(), (mask | truth).sum()))
-    intersections, unions = np.array(counts).T
-    return overlap_scores(intersections, unions)['IoU'] if unions.any() else 1.0
+        ious.append((mask & truth).sum() / (mask | truth).sum() if truth.any() else np.nan)
+    return np.array(ious)
+
+
+def mean_agreement(ious: np.ndarray) -> float:
+    return 1.0 if np.isnan(ious).all() else float(np.nanmean(ious))
 
 
 def shows_a_hand(estimate: Estimate) -> bool:
@@ -41,7 +43,9 @@ def reason_not_to_train(teacher: Sequence[Estimate], agreement_before: float) ->
     return None
 
 
-def reason_to_discard(agreement_before: float, agreement_after: float) -> str | None:
-    if agreement_after < agreement_before + _MIN_GAIN:
-        return 'training did not bring it closer to its teacher on the held-out frames'
+def reason_to_discard(before: np.ndarray, after: np.ndarray) -> str | None:
+    """Takes the held-out frames' `agreements`. With few of them, the gain has to be larger."""
+    gains = (after - before)[~np.isnan(before)]
+    if len(gains) < 2 or gains.mean() < max(_MIN_GAIN, gains.std(ddof=1) / np.sqrt(len(gains))):
+        return 'training did not bring it clearly closer to its teacher on the held-out frames'
     return None

@@ -115,18 +115,18 @@ def adapt(
     say(f'Comparing {options.model} with {teacher_name} on {len(held_out)} held-out frames ...')
     reference = list(_estimates(teacher, folder, held_out, Views(**cfg.custom_hooks[0].views)))
     before = list(_estimates(student, folder, held_out))
-    outcome = Outcome(options.model, teacher_name, len(frames), guard.agreement(before, reference))
+    agreed = guard.agreements(before, reference)
+    outcome = Outcome(options.model, teacher_name, len(frames), guard.mean_agreement(agreed))
     outcome.unchanged_because = guard.reason_not_to_train(reference, outcome.agreement_before)
     trained = out / 'training' / 'adapted.pth'
     if not outcome.unchanged_because:
         say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
         _train(cfg, options, teacher_name, out, len(frames) - len(held_out))
         after = list(_estimates(load_segmentor(trained), folder, held_out))
-        outcome.agreement_after = guard.agreement(after, reference)
+        now_agreed = guard.agreements(after, reference)
+        outcome.agreement_after = guard.mean_agreement(now_agreed)
         outcome.mean_uncertainty = read_json(trained.with_name('rounds.json'))['mean_uncertainty']
-        outcome.unchanged_because = guard.reason_to_discard(
-            outcome.agreement_before, outcome.agreement_after
-        )
+        outcome.unchanged_because = guard.reason_to_discard(agreed, now_agreed)
     _save_model(options.model if outcome.unchanged_because else str(trained), out / 'adapted.pth')
     _add_pictures(outcome, frames, before, out)
     write_report(outcome, out / 'report.html')

@@ -22,7 +22,7 @@ figcaption { font-size: 0.8em; overflow-wrap: anywhere }
 
 @dataclass
 class Outcome:
-    """Agreement is the mean IoU with the teacher's masks on the held-out frames."""
+    """Agreement is the mean IoU with the teacher's masks on the held-out frames that have one."""
 
     model: str
     teacher: str
