@@ -35,6 +35,9 @@ class Predictor:
             item['data_samples'].set_metainfo(dict(ori_shape=item['inputs'].shape[1:]))
         return item
 
+    def _with_input(self, frame: InputFrame) -> tuple[InputFrame, dict]:
+        return frame, self._pack(frame.image)
+
     @torch.inference_mode()
     def _run(self, items: Sequence[dict]) -> list[Any]:
         # Only equal sizes share a batch: padding would make a result depend on its neighbours.
@@ -55,7 +58,12 @@ class Predictor:
     ) -> Iterator[tuple[InputFrame, Any]]:
         """Pairs each frame with its prediction, reading a batch ahead."""
         size = batch_size or (1 if self.device.type == 'cpu' else 32)
-        packed = prefetched(((frame, self._pack(frame.image)) for frame in frames), max(size, 4))
+        packed: Iterator[tuple[InputFrame, dict]]
+        if self.device.type == 'cpu':
+            # Packing uses torch, and a second thread that does so slows every operation here.
+            packed = map(self._with_input, prefetched(frames, max(size, 4)))
+        else:
+            packed = prefetched(map(self._with_input, frames), size)
         while batch := list(itertools.islice(packed, size)):
             batch_frames, items = zip(*batch, strict=True)
             yield from zip(batch_frames, self._run(items), strict=True)
