@@ -17,6 +17,7 @@ from . import (  # noqa: E402
     mmcv_ext,
     package_lookup,
     resume_replay,
+    score_file,
 )
 
 mmcv_ext.apply()
@@ -26,6 +27,7 @@ checkpoint_pickle.apply()
 checkpoint_config.apply()
 checkpoint_saving.apply()
 resume_replay.apply()
+score_file.apply()
 image_loading.apply()
 cpu_amp.apply()
 cpu_ddp.apply()
