@@ -8,6 +8,7 @@ anything; there the same names are enforced.
 
 import codecs
 import pickle
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -53,7 +54,7 @@ class Unpickler(pickle.Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         allowed = {**_get_allowed_globals(), **_named_globals(), '_codecs.encode': codecs.encode}
-        allowed['builtins.set'] = set
+        allowed |= {'builtins.set': set, 'collections.Counter': Counter}  # MultiStepLR's milestones
         key = f'{module.replace("__builtin__", "builtins")}.{name}'
         if key not in allowed:
             raise pickle.UnpicklingError(f'the checkpoint asks for {key}')
