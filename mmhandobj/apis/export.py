@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from ..checkpoints import publish, read_checkpoint
 from ..errors import InputError
 from ..files import new_file
-from ..models.loading import load_segmentor, streamline
+from ..models.loading import load_segmentor
 from ..models.segmentors import HandSegmentor
+from ..models.streamlining import streamline
 
 _TOLERANCE = 1e-3
 

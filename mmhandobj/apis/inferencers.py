@@ -17,7 +17,7 @@ from ..progress import with_progress
 from ..visualization.boxes import draw_boxes
 from .outputs import open_run
 from .predict import PredictOptions, written
-from .predictor import Predictor
+from .predictor import Predicted, Predictor
 from .results import HandMaps, detection_record
 from .runs import load_config
 
@@ -84,18 +84,23 @@ class _Inferencer(abc.ABC):
         place = dict(file=frame.file or None, frame=frame.index)
         return place | self._values(frame, sample, score_thr)
 
+    def _predicted(self, inputs: Inputs, batch_size: int) -> Iterator[Predicted]:
+        if isinstance(inputs, np.ndarray) and inputs.ndim < 4:  # one frame gets all the cores
+            return ((frame, *self.predictor([frame.image])) for frame in _frames(inputs))
+        return self.predictor.stream(_frames(inputs), batch_size)
+
     def stream(
-        self, inputs: Inputs, batch_size: int | None = None, pred_score_thr: float = 0.3
+        self, inputs: Inputs, batch_size: int = 32, pred_score_thr: float = 0.3
     ) -> Iterator[dict]:
         """Yields the predictions one by one, so that memory stays flat however long the input."""
-        for frame, sample in self.predictor.stream(_frames(inputs), batch_size):
+        for frame, sample in self._predicted(inputs, batch_size):
             yield self._prediction(frame, sample, pred_score_thr)
 
     def __call__(
         self,
         inputs: Inputs,
         return_datasamples: bool = False,
-        batch_size: int | None = None,
+        batch_size: int = 32,
         return_vis: bool = False,
         pred_score_thr: float = 0.3,
         out_dir: str | Path | None = None,
@@ -105,7 +110,7 @@ class _Inferencer(abc.ABC):
         `inputs` is an image, a video, a folder, a glob, a uint8 BGR array, or an iterable of those.
         `out_dir`, a new or empty folder, gets the files that `mmhandobj predict` writes.
         """
-        predicted = self.predictor.stream(_frames(inputs), batch_size)
+        predicted = self._predicted(inputs, batch_size)
         if out_dir:
             folder, options = Path(out_dir), PredictOptions(pred_score_thr)
             open_run(folder, dict(model=self.predictor.name, input=None), resume=False)

@@ -1,9 +1,10 @@
 """Reading and writing on threads, beside the network. Both keep the order and bound the memory."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import repeat, takewhile
+from contextlib import closing
+from itertools import count, takewhile
 from typing import Any, TypeVar
 
 Item = TypeVar('Item')
@@ -13,7 +14,7 @@ _END: Any = object()
 
 def map_ahead(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
@@ -24,6 +25,17 @@ def map_ahead(
             yield pending.popleft().result()
 
 
-def prefetched(items: Iterable[Item], ahead: int) -> Iterator[Item]:
-    drawn = map_ahead(lambda source: next(source, _END), repeat(iter(items)), 1, ahead)
-    return takewhile(lambda item: item is not _END, drawn)
+def map_prefetched(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
+) -> Iterator[Result]:
+    """As `map_ahead`, but a thread draws the items too, so no result waits for a later item."""
+
+    def apply(drawn: Future) -> Result:
+        item = drawn.result()
+        return item if item is _END else function(item)
+
+    source = iter(items)
+    with ThreadPoolExecutor(1) as reader:
+        draws = (reader.submit(next, source, _END) for _ in count())
+        with closing(map_ahead(apply, draws, threads, ahead)) as results:
+            yield from takewhile(lambda result: result is not _END, results)

@@ -4,16 +4,14 @@ import functools
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 from mmengine.dist import barrier, get_dist_info, is_main_process
 
-from ..datasets.frames import FrameSource, InputFrame
+from ..datasets.frames import FrameSource
 from ..datasets.image_files import write_image
 from ..datasets.text_files import parsing
 from ..files import replacing
@@ -22,11 +20,9 @@ from ..visualization.boxes import draw_boxes
 from ..visualization.overlay_writer import OverlayWriter
 from .outputs import open_run
 from .overlap import map_ahead
-from .predictor import Predictor
+from .predictor import Predicted, Predictor
 from .prelabels import write_coco
 from .results import HandMaps, detection_record
-
-Predicted = tuple[InputFrame, Any]
 
 
 @dataclass(frozen=True)
@@ -97,18 +93,6 @@ def _merge(parts: list[Path], whole: Path) -> None:
                 merged.writelines(lines)
 
 
-@contextmanager
-def _sparing_a_core(predictor: Predictor) -> Iterator[None]:
-    """A small network's threads would spin on the core that decoding and writing need."""
-    threads = torch.get_num_threads()
-    if sum(parameter.numel() for parameter in predictor.model.parameters()) < 10_000_000:
-        torch.set_num_threads(max(1, threads - 1))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-
-
 def predict(
     frames: FrameSource,
     predictor: Predictor,
@@ -131,8 +115,7 @@ def predict(
 
     predicted = predictor.stream(frames.remaining(_finished(parts[rank])))
     done = written(predicted, predictor, parts[rank], options)
-    with _sparing_a_core(predictor):
-        count = sum(1 for _ in with_progress(done, frames.estimated_length()))
+    count = sum(1 for _ in with_progress(done, frames.estimated_length()))
     barrier()
     if is_main_process() and ranks > 1:
         _merge(parts, whole)

@@ -75,8 +75,8 @@ def uma_round() -> Iterator[Comparison]:
         with warnings.catch_warnings():
             warnings.simplefilter('ignore')
             runner = _runner(folder)
-        ours = median_seconds(runner.train_loop.run_epoch, 1, warm_up=0)
         model = copy.deepcopy(runner.model)
         optimizer = torch.optim.RMSprop(model.parameters(), 1e-5)
-        peer = median_seconds(partial(_authors_round, model, optimizer, folder), 1, warm_up=0)
+        theirs = partial(_authors_round, model, optimizer, folder)
+        peer, ours = median_seconds(theirs, runner.train_loop.run_epoch, rounds=2, warm_up=0)
     yield Comparison(f'A UMA round of the light ResNet-18 on {_FRAMES} frames', peer, ours)

@@ -64,10 +64,10 @@ def _teacher_update(model: Any) -> Callable[[], object]:
     return hook.update
 
 
-def _step_seconds(cfg: Config, batch: dict) -> float:
+def _step(cfg: Config, batch: dict) -> Callable[[], object]:
     model = _build(cfg).train()
     optimizer, update = build_optim_wrapper(model, cfg.optim_wrapper), _teacher_update(model)
-    return median_seconds(lambda: (model.train_step(batch, optimizer), update()), 7, warm_up=3)
+    return lambda: (model.train_step(batch, optimizer), update())
 
 
 def detector_training() -> Iterator[Comparison]:
@@ -79,7 +79,7 @@ def detector_training() -> Iterator[Comparison]:
         ('a teacher-student step on 4 + 4 images', 'unbiased-teacher', paired),
     ]:
         ours = load_config(f'configs/semi_supervised/{name}_r18_surgery.py')
-        times = (_step_seconds(cfg, batch) for cfg in (_stock(ours), ours))
+        times = median_seconds(_step(_stock(ours), batch), _step(ours, batch), rounds=11, warm_up=3)
         yield Comparison(f'Light detector, {work} of 384x288', *times)
 
 
@@ -88,7 +88,7 @@ def detector_inference() -> Iterator[Comparison]:
     """Against Shan et al.'s R101-C4 in fp32 at 1000x600, with its 300 proposals."""
     theirs = _build(load_config('configs/_base_/models/shan_r101_c4.py', {'model.half': False}))
     theirs.roi_head.test_cfg.max_per_img = 4  # untrained, it would find a hundred hands
-    peer = median_seconds(partial(theirs.eval().test_step, _batch((600, 1000), 1)), 2)
+    their_frame = partial(theirs.eval().test_step, _batch((600, 1000), 1))
     frames, ours = [photo(1280, 720)] * 16, HandObjectInferencer(show_progress=False)
-    seconds = median_seconds(partial(ours, frames), 3) / len(frames)
-    yield Comparison('`hand-object`, a 720p array to boxes and links', peer, seconds)
+    peer, seconds = median_seconds(their_frame, partial(ours, frames), rounds=7)
+    yield Comparison('`hand-object`, a 720p array to boxes and links', peer, seconds / len(frames))

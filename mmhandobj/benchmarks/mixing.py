@@ -33,8 +33,8 @@ def background_mixup() -> Iterator[Comparison]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, 'background.jpg')
             write_image(path, photo(*background_size))
-            peer = median_seconds(partial(_mmdet_mixup, image, path), 20)
-            for state, cache_mb in dict(cached=256, uncached=0).items():
-                mix = BackgroundMixUp(folder, prob=1, cache_mb=cache_mb)
-                ours = median_seconds(partial(mix.transform, _sample(image)), 20)
-                yield Comparison(f'BackgroundMixUp at {size[0]}x{size[1]}, {state}', peer, ours)
+            mixes = (BackgroundMixUp(folder, prob=1, cache_mb=cache_mb) for cache_mb in (256, 0))
+            calls = (partial(mix.transform, _sample(image)) for mix in mixes)
+            peer, *times = median_seconds(partial(_mmdet_mixup, image, path), *calls, rounds=30)
+        for state, ours in zip(('cached', 'uncached'), times, strict=True):
+            yield Comparison(f'BackgroundMixUp at {size[0]}x{size[1]}, {state}', peer, ours)

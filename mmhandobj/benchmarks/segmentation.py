@@ -13,8 +13,8 @@ from torch import Tensor
 from ..apis import HandSegInferencer, load_config
 from ..apis.predict import PredictOptions, predict
 from ..datasets.frames import FrameSource
-from ..models.loading import streamline
 from ..models.segmentors import BayesianSegmentor
+from ..models.streamlining import streamline
 from .inputs import panning_video, photo
 from .timing import Comparison, median_seconds
 
@@ -30,16 +30,9 @@ def authors_estimate(model: BayesianSegmentor, image: Tensor) -> tuple[Tensor, T
     return torch.std_mean(torch.stack(passes).sigmoid(), dim=0)
 
 
-def _video_seconds(inferencer: HandSegInferencer) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        video = panning_video(Path(folder), (1280, 720), _VIDEO_FRAMES)
-
-        def run() -> None:
-            out = Path(tempfile.mkdtemp(dir=folder))
-            predict(FrameSource(video), inferencer.predictor, out, PredictOptions(draw=False))
-
-        seconds = median_seconds(run, 1)
-    return seconds / _VIDEO_FRAMES
+def _predict_video(inferencer: HandSegInferencer, video: Path) -> None:
+    out = Path(tempfile.mkdtemp(dir=video.parent))
+    predict(FrameSource(video), inferencer.predictor, out, PredictOptions(draw=False))
 
 
 def segmentation() -> Iterator[Comparison]:
@@ -49,18 +42,24 @@ def segmentation() -> Iterator[Comparison]:
         cfg = load_config('configs/_base_/models/refinenet_r101_released.py')
         theirs = MODELS.build(cfg.model).to(get_device())
     ours, image = streamline(copy.deepcopy(theirs)), torch.randn(1, 3, 256, 256).to(get_device())
-    peer = median_seconds(partial(authors_estimate, theirs, image), 3)
     batch = image.expand(1 if image.is_cpu else 16, -1, -1, -1)
-    seconds = median_seconds(partial(ours.estimate, batch), 3) / len(batch)
-    yield Comparison('RefineNet-101 at 256x256, T = 10', peer, seconds)
-
-    frames = [photo(480, 360)] * 32
-    for name in HandSegInferencer.list_models():
-        inferencer = HandSegInferencer(name, show_progress=False)
-        seconds = median_seconds(partial(inferencer, frames), 3) / len(frames)
-        yield Comparison(
-            f'`{name}`, a 480x360 array to mask and uncertainty, T = 10', peer, seconds
+    fast, accurate = (
+        HandSegInferencer(name, show_progress=False) for name in HandSegInferencer.ZOO
+    )
+    frame, from_array = photo(480, 360), 'a 480x360 array to mask and uncertainty, T = 10'
+    with tempfile.TemporaryDirectory() as folder:
+        video = panning_video(Path(folder), (1280, 720), _VIDEO_FRAMES)
+        works, counts, calls = zip(
+            ('RefineNet-101 at 256x256, T = 10', len(batch), partial(ours.estimate, batch)),
+            (f'`hands-fast`, {from_array}', 96, partial(fast, [frame] * 96)),
+            (
+                '`hands-fast`, a frame of 720p video to two PNG files',
+                _VIDEO_FRAMES,
+                partial(_predict_video, fast, video),
+            ),
+            (f'`hands-accurate`, {from_array}', 32, partial(accurate, [frame] * 32)),
+            strict=True,
         )
-        if name == 'hands-fast':
-            work = f'`{name}`, a frame of 720p video to two PNG files'
-            yield Comparison(work, peer, _video_seconds(inferencer))
+        peer, *times = median_seconds(partial(authors_estimate, theirs, image), *calls, rounds=5)
+    for work, count, seconds in zip(works, counts, times, strict=True):
+        yield Comparison(work, peer, seconds / count)

@@ -17,9 +17,10 @@ from ..datasets.image_files import evenly_spaced, write_image
 from ..datasets.pseudo_labels import pack_pseudo_label
 from ..datasets.segmentation import TargetImageDataset, target_datasets
 from ..errors import InputError
-from ..models.loading import load_segmentor, streamline
+from ..models.loading import load_segmentor
 from ..models.segmentors import HandSegmentor
 from ..models.segmentors.views import Views
+from ..models.streamlining import streamline
 from .checkpoint_fit_hook import bare_model
 from .labeller import Estimate, estimates
 from .round_log import RoundLog, draw_round, has_converged

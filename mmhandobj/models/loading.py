@@ -12,12 +12,9 @@ from mmengine.dataset import Compose
 from mmengine.device import get_device
 from mmengine.model import revert_sync_batchnorm
 from mmengine.registry import MODELS, DefaultScope
-from torch import nn
 
 from ..checkpoints import load_all_weights, read_checkpoint, stored_config
 from ..errors import InputError
-from ..precision import fast_dtype
-from .backbones.low_rank import merge_adapters
 from .segmentors import HandSegmentor
 
 
@@ -66,13 +63,3 @@ def load_segmentor(checkpoint: str | Path, device: str | None = None) -> LoadedM
     if not isinstance(loaded.model, HandSegmentor):
         raise InputError(f'{checkpoint}: a {type(loaded.model).__name__}, not a hand segmentor')
     return loaded
-
-
-def streamline(model: Any) -> Any:
-    """Does once what each prediction would repeat. The model can no longer be trained."""
-    merge_adapters(model)
-    if getattr(model, 'predict_in_half', False):
-        for module in model.modules():
-            if isinstance(module, nn.Conv2d | nn.Linear):
-                module.to(fast_dtype(module.weight.device))
-    return model.requires_grad_(False)

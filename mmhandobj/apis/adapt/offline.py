@@ -18,8 +18,9 @@ from ...engine.labeller import Estimate, estimates
 from ...errors import InputError
 from ...evaluation.uncertainty_metric import frame_doubt
 from ...files import replacing
-from ...models.loading import LoadedModel, load_segmentor, streamline
+from ...models.loading import LoadedModel, load_segmentor
 from ...models.segmentors.views import Views
+from ...models.streamlining import streamline
 from ...visualization.masks import draw_mask
 from ..outputs import open_run
 from ..results import HandMaps

@@ -16,8 +16,9 @@ from ...engine.labeller import Estimate, estimates
 from ...engine.pseudo_label_rules import UncertaintyWeighting
 from ...errors import InputError
 from ...files import new_file
-from ...models.loading import load_segmentor, streamline
+from ...models.loading import load_segmentor
 from ...models.segmentors.views import Views
+from ...models.streamlining import streamline
 from ..results import HandMaps
 from .guard import shows_a_hand
 from .recipe import adaptation_config

@@ -48,7 +48,7 @@ class LightHead(PyramidHandHead):
             if factor != 1:
                 features = F.interpolate(features, scale_factor=factor, mode='bilinear')
             if path is not None:
-                features = features + F.interpolate(path, features.shape[2:], mode='bilinear')
+                features = F.interpolate(path, features.shape[2:], mode='bilinear').add_(features)
             path = fusion(features)
             if self.dropout is not None:
                 path = self.dropout(path)

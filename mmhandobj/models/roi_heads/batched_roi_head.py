@@ -17,6 +17,7 @@ from ..task_modules.batched import (
     sample_priors,
     suppress,
 )
+from .pooling import pool_rois
 
 
 def as_rois(boxes: Tensor) -> Tensor:
@@ -39,10 +40,15 @@ class BatchedRoIHead(StandardRoIHead):
     Each detection also has `priors`, the proposal that it came from.
     """
 
+    def _roi_features(self, x: Sequence[Tensor], rois: Tensor) -> Tensor:
+        features = pool_rois(self.bbox_roi_extractor, x, rois)
+        return self.shared_head(features) if self.with_shared_head else features
+
     def _bbox_forward(self, x: Sequence[Tensor], rois: Tensor) -> dict:
+        features = self._roi_features(x, rois)
+        scores, deltas = self.bbox_head(features)
         # In bf16, scores near 1 would tie, and decoded boxes would be off by a pixel.
-        outputs = super()._bbox_forward(x, rois)
-        return dict(outputs, **{key: outputs[key].float() for key in ('cls_score', 'bbox_pred')})
+        return dict(cls_score=scores.float(), bbox_pred=deltas.float(), bbox_feats=features)
 
     def loss(
         self,

@@ -54,10 +54,7 @@ class HandObjectRoIHead(BatchedRoIHead):
         shapes = rois.new_tensor([meta['img_shape'][:2] for meta in metas])[rois[:, 0].long()]
         limits = shapes if self.as_released else shapes.flip(1)
         larger = torch.cat([rois[:, :1], context_boxes(rois[:, 1:], self.context, limits)], dim=1)
-        levels = x[: self.bbox_roi_extractor.num_inputs]
-        features = self.bbox_roi_extractor(levels, torch.cat([rois, larger]))
-        if self.with_shared_head:
-            features = self.shared_head(features)
+        features = self._roi_features(x, torch.cat([rois, larger]))
         return features[: len(rois)], features[len(rois) :]
 
     def _distance_units(self, hands: Tensor, scales: Tensor | float) -> Tensor | float:

@@ -53,6 +53,8 @@ class DropoutMasks:
         masks = x.new_empty((self.count, *shape[1:], shape[0]))
         for mask, generator in zip(masks, self._generators, strict=True):
             mask.bernoulli_(1 - layer.p, generator=generator)
+        if isinstance(layer, nn.Dropout2d):  # a product over one pixel is too short to vectorise
+            masks = masks.repeat(1, 1, x.shape[3], 1)
         masks = masks.div_(1 - layer.p).movedim(-1, 1)
         if self.keep:
             self._kept.append(masks)
@@ -104,7 +106,7 @@ def bytes_per_sample(stages: Sequence[nn.Module], features: Features, device: to
 
 
 def mean_and_variance(chunks: Iterable[Tensor]) -> tuple[Tensor, Tensor]:
-    """Eq. 3 over dimension 0 of all the chunks, holding one at a time.
+    """Eq. 3 over dimension 0 of all the chunks, holding one at a time, and overwriting it.
 
     Sums are taken about the first sample: E[P^2] - E[P]^2 would cancel to noise where P is near 1.
     """
@@ -113,7 +115,7 @@ def mean_and_variance(chunks: Iterable[Tensor]) -> tuple[Tensor, Tensor]:
         if count == 0:
             origin = chunk[0].clone()
             total, squares = torch.zeros_like(origin), torch.zeros_like(origin)
-        deviations = chunk - origin
+        deviations = chunk.sub_(origin)
         total += deviations.sum(0)
         squares += deviations.square_().sum(0)
         count += len(chunk)
