@@ -10,7 +10,7 @@ from mmseg.structures import SegDataSample
 from torch import Tensor
 
 from ..datasets.schema import CLASSES, CONTACTS, SIDES, UNKNOWN
-from ..visualization.layout import grid, put_label
+from ..visualization.layout import put_label
 from ..visualization.masks import draw_mask, uncertainty_levels
 
 
@@ -39,7 +39,7 @@ class HandMaps(NamedTuple):
         if self.uncertainty is not None:
             heat = cv2.applyColorMap(self.uncertainty, cv2.COLORMAP_INFERNO)
             panels.append(put_label(heat, 'uncertainty'))
-        return grid(panels, len(panels), gap=0)
+        return cv2.hconcat(panels)
 
 
 def detection_record(found: InstanceData, classes: Sequence[str], score_thr: float) -> dict:

@@ -34,7 +34,8 @@ class OverlayWriter:
             fragments = dict(movflags='empty_moov+delay_moov', frag_duration='2000000')
             self._video = av.open(str(path), 'w', options=fragments)
             self._stem, self._tick = Path(frame.stem).parent, -1
-            stream = self._video.add_stream('libx264', options=dict(preset='superfast'))
+            # Any slower preset takes as long as the default model does.
+            stream = self._video.add_stream('libx264', options=dict(preset='ultrafast', crf='25'))
             # Players need even sides.
             stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
             stream.codec_context.time_base = _TICK

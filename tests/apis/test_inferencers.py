@@ -1,5 +1,8 @@
+import threading
+
 import numpy as np
 import pytest
+import torch
 from support import cli, lines, write_video
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
@@ -67,3 +70,32 @@ def test_the_wrong_kind_of_model_is_refused(detector_checkpoint):
         HandSegInferencer(detector_checkpoint)
     with pytest.raises(InputError, match='not one of hands-fast'):
         HandSegInferencer('hands-slow')
+
+
+@pytest.fixture
+def three_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_frames_side_by_side_come_out_as_they_do_alone(segment, scene_images, three_threads):
+    frames = [image[: 96 - 8 * (index % 3)] for index, image in enumerate(scene_images * 4)]
+    together = [*segment.stream(frames)]
+    assert torch.get_num_threads() == 3
+    for frame, found in zip(frames, together, strict=True):
+        assert np.array_equal(found['uncertainty'], next(segment.stream([frame]))['uncertainty'])
+
+
+def test_a_result_does_not_wait_for_the_next_frame(segment, scene_images):
+    answered = threading.Semaphore(0)
+
+    def camera():
+        for image in scene_images:
+            yield image
+            assert answered.acquire(timeout=60)
+
+    for index, found in enumerate(segment.stream(camera(), batch_size=1)):
+        assert found['frame'] == index
+        answered.release()

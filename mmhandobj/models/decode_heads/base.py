@@ -2,6 +2,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from mmseg.models.decode_heads.decode_head import BaseDecodeHead
+from mmseg.structures import SegDataSample
+from torch import Tensor, nn
+from torch.nn import functional as F
 
 
 class PyramidHandHead(BaseDecodeHead):
@@ -22,3 +25,13 @@ class PyramidHandHead(BaseDecodeHead):
             init_cfg=dict(type='Normal', std=0.01, bias_prob=0.1, override=dict(name='conv_seg')),
         )
         super().__init__(in_channels, channels, **{**defaults, **kwargs})
+
+    def loss_by_feat(self, logits: Tensor, samples: list[SegDataSample]) -> dict[str, Tensor]:
+        if self.sampler or isinstance(self.loss_decode, nn.ModuleList):
+            return super().loss_by_feat(logits, samples)
+        # Without mmseg's accuracy, which makes the host wait for the GPU.
+        labels = self._stack_batch_gt(samples).squeeze(1)
+        options: dict = dict(mode='bilinear', align_corners=self.align_corners)
+        logits = F.interpolate(logits, labels.shape[1:], **options)
+        loss = self.loss_decode(logits, labels, ignore_index=self.ignore_index)
+        return {self.loss_decode.loss_name: loss}

@@ -115,7 +115,7 @@ class HandSegmentor(EncoderDecoder):
         output = self.decode_head(features)
         losses = add_prefix(self.decode_head.loss_by_feat(output, data_samples), 'decode')
         if self.out_channels == 1:
-            del losses['decode.acc_seg']  # mmseg takes the argmax of the one channel
+            losses.pop('decode.acc_seg', None)  # mmseg takes the argmax of the one channel
         if self.with_auxiliary_head:
             losses.update(self._auxiliary_head_forward_train(features, data_samples))
         if prior := self.shape_prior:
