@@ -1,6 +1,6 @@
 """Writing files so that an interruption or a full disk never leaves half of one."""
 
-import os
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +13,7 @@ from .errors import InputError
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yields a hidden file, which takes the place of `path` once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f'.{os.getpid()}{path.name[-100:]}.partial')
+    partial = path.with_name(f'.{uuid.uuid4().hex}.partial')
     try:
         with partial.open('wb') as file:
             yield file
@@ -21,6 +21,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Those that a killed run left."""
+    for partial in folder.rglob(f'.{"[0-9a-f]" * 32}.partial'):
         partial.unlink(missing_ok=True)
 
 

@@ -1,164 +1,130 @@
-"""Killed runs, full disks, and runs that could only be wrong."""
+"""Runs that are killed at random points or run out of room, and are then resumed."""
 
-import errno
-import itertools
-import subprocess
-import sys
-import time
+import random
 from pathlib import Path
 
 import pytest
 import torch
-from scenes import scenes_config
-from support import changed_parts, cli, lines, weights, write_video
+from mishaps import error_without_room, killed_at
+from scenes import semi_config
+from support import changed_parts, cli, lines, write_video
 
-from mmhandobj.apis import run_test, run_training
 from mmhandobj.apis.runs import latest_checkpoint
-from mmhandobj.datasets.detection import HandObjectCocoDataset
 from mmhandobj.datasets.frames import FrameSource
-from mmhandobj.datasets.image_files import write_image
+from mmhandobj.datasets.image_files import list_images
 from mmhandobj.demo.run import demo_config
-from mmhandobj.errors import InputError
 
 
-def kill_when(ready, *arguments):
-    process = subprocess.Popen([sys.executable, '-m', 'mmhandobj', *map(str, arguments)])
-    while not ready():
-        assert process.poll() is None
-        time.sleep(0.002)
-    process.kill()
-    process.wait()
+def saved(cfg):
+    """The latest checkpoint, in which the optimiser has taken each step once."""
+    checkpoint = torch.load(latest_checkpoint(cfg.work_dir), map_location='cpu')
+    steps = max(int(state['step']) for state in checkpoint['optimizer']['state'].values())
+    # On a GPU, fp16 skips the steps that overflow.
+    assert steps == checkpoint['meta']['iter'] or torch.cuda.is_available()
+    return checkpoint
 
 
-def fill_disk(monkeypatch, after, suffix):
-    """The files with that suffix fail, from the one after `after` on."""
-    replace, count = Path.replace, itertools.count()
-
-    def failing(path, target):
-        if target.suffix == suffix and next(count) >= after:
-            raise OSError(errno.ENOSPC, 'No space left on device')
-        return replace(path, target)
-
-    monkeypatch.setattr(Path, 'replace', failing)
+def train_through_kills(cfg, most_changes):
+    """Returns the checkpoint that each attempt left."""
+    folder, rng, left = Path(cfg.work_dir), random.Random(0), []
+    cfg.dump(file := folder.with_name('config.py'))
+    for _ in range(30):
+        killed = killed_at(rng.randint(1, most_changes), folder, 'train', file, '--resume')
+        if left or latest_checkpoint(folder):
+            left.append(saved(cfg))
+        if not killed:
+            break
+    iterations = [checkpoint['meta']['iter'] for checkpoint in left]
+    assert not killed and iterations == sorted(iterations) and len(set(iterations)) > 2
+    assert not [*folder.rglob('*.partial')]
+    return left
 
 
 @pytest.fixture
 def source_config(demo_dir, tmp_path):
     cfg = demo_config('source', demo_dir)
-    cfg.work_dir, cfg.train_cfg.max_epochs = str(tmp_path / 'run'), 2
+    cfg.work_dir, cfg.train_cfg.max_epochs = str(tmp_path / 'run'), 6
     return cfg
 
 
-def test_a_full_disk_keeps_the_last_checkpoint(source_config, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(OSError, match=r'No space.*epoch_2'):
-        fill_disk(patch, 1, '.pth')
-        run_training(source_config)
-    Path(source_config.work_dir, 'last_checkpoint').write_text('')
-    assert [path.name for path in Path(source_config.work_dir).glob('*.pth*')] == ['epoch_1.pth']
-    runner = run_training(source_config, resume=True)
-    assert len(runner.message_hub.get_scalar('train/loss').data[0]) == runner.iter == 6
-    assert [path.name for path in Path(source_config.work_dir).glob('*.pth')] == ['epoch_2.pth']
-    (state, *_) = torch.load(latest_checkpoint(source_config.work_dir))['optimizer'][
-        'state'
-    ].values()
-    assert state['step'] == 6
+def test_source_training_keeps_its_discriminator_through_kills(source_config):
+    *_, last = train_through_kills(source_config, 20)
+    assert last['meta']['iter'] == 18
+    assert {int(state['step']) for state in last['optimizer']['state'].values()} == {18}
+    assert last['state_dict']['shape_prior.layers.3.num_batches_tracked'] == 18
 
 
-def test_an_earlier_run_is_not_overwritten_and_a_seed_repeats(source_config, tmp_path):
-    run_training(source_config)
-    with pytest.raises(InputError, match='--resume'):
-        run_training(source_config)
-    source_config.work_dir = str(tmp_path / 'again')
-    run_training(source_config)
-    pair = (weights(tmp_path / name / 'epoch_2.pth') for name in ('run', 'again'))
-    assert torch.cuda.is_available() or not changed_parts(*pair)
+def test_uma_keeps_its_rounds_through_kills(uma_config):
+    uma_config.custom_hooks[0].tolerance, uma_config.train_cfg.max_epochs = 0, 4
+    left = train_through_kills(uma_config, 260)
+    final = torch.load(Path(uma_config.work_dir, 'adapted.pth'))['meta']['uma_rounds']
+    assert len(final['mean_uncertainty']) == 5
+    for checkpoint in left:  # a round that is labelled again comes out the same
+        known = checkpoint['meta']['uma_rounds']['mean_uncertainty']
+        assert len(known) == checkpoint['meta']['epoch'] + 1
+        assert known == pytest.approx(final['mean_uncertainty'][: len(known)], rel=1e-3)
+    assert len(list_images(Path(uma_config.work_dir, 'pseudo_labels'))) == 21
 
 
-def test_resuming_loads_no_past_batch(scenes_dir, tmp_path, monkeypatch):
-    loaded, load = [], HandObjectCocoDataset.prepare_data
-    monkeypatch.setattr(
-        HandObjectCocoDataset, 'prepare_data', lambda s, i: loaded.append(i) or load(s, i)
-    )
-    for name, stops in dict(whole=[5], resumed=[3, 5]).items():
-        cfg = scenes_config(scenes_dir, tmp_path / name)
-        for stop in stops:
-            cfg.train_cfg.max_iters = stop
-            run_training(cfg, resume=True)
-    assert loaded[:20] == loaded[20:]
+def test_the_teacher_arrives_on_time_through_kills(scenes_dir, tmp_path):
+    cfg = semi_config(scenes_dir, tmp_path / 'run')
+    cfg.train_cfg.max_iters, cfg.custom_hooks[0].burn_in = 9, 6
+    assert train_through_kills(cfg, 28)[0]['meta']['iter'] < 6
+    states = [torch.load(tmp_path / f'run/iter_{step}.pth')['state_dict'] for step in range(1, 10)]
+    assert [bool(state['has_teacher']) for state in states] == [False] * 6 + [True] * 3
+    assert changed_parts(states[0], states[5]) == {'student'}
+    name = 'rpn_head.rpn_conv.weight'
+    teacher = states[5][f'student.{name}']
+    for state in states[6:]:
+        teacher = 0.75 * teacher + 0.25 * state[f'student.{name}']
+        torch.testing.assert_close(state[f'teacher.{name}'], teacher)
 
 
-def test_a_run_killed_within_a_uma_round_goes_on_from_it(uma_config, tmp_path):
-    uma_config.custom_hooks[0].tolerance, uma_config.train_cfg.max_epochs = 0, 5
-    uma_config.dump(tmp_path / 'uma.py')
-    kill_when(Path(uma_config.work_dir, 'rounds/2.png').exists, 'train', tmp_path / 'uma.py')
-    before = torch.load(latest_checkpoint(uma_config.work_dir))['meta']['uma_rounds']
-    assert run_training(uma_config, resume=True).iter == 15
-    after = torch.load(Path(uma_config.work_dir, 'adapted.pth'))['meta']['uma_rounds']
-    known = before['mean_uncertainty']
-    assert after['mean_uncertainty'][: len(known)] == pytest.approx(known, rel=1e-3)
-    assert len(after['mean_uncertainty']) == 6
+@pytest.mark.parametrize('room', [2_000, 50_000])
+def test_training_without_room_keeps_the_last_checkpoint(source_config, tmp_path, room):
+    source_config.dump(file := tmp_path / 'config.py')
+    cli('train', file, '--cfg-options', 'train_cfg.max_epochs=1')
+    assert 'File too large' in error_without_room(room, 'train', file, '--resume')
+    (tmp_path / 'run/last_checkpoint').write_text('')  # as a full disk can leave it
+    assert saved(source_config)['meta']['iter'] == 3
+    cli('train', file, '--resume')
+    assert [path.name for path in (tmp_path / 'run').glob('*.pth')] == ['epoch_6.pth']
+    assert saved(source_config)['meta']['iter'] == 18
 
 
-def test_a_killed_prediction_resumes_to_the_same_files(scene_images, source_checkpoint, tmp_path):
+@pytest.fixture
+def predict(scene_images, source_checkpoint, tmp_path):
     video = write_video(tmp_path / 'a.mp4', scene_images * 15)
-    command = 'predict', video, '--model', source_checkpoint, '--out'
-    cli(*command, tmp_path / 'whole')
-    kill_when((tmp_path / 'out/masks/a/000070.png').exists, *command, tmp_path / 'out')
-    with (tmp_path / 'out/predictions.jsonl').open('a') as file:
+    cli('predict', video, '--model', source_checkpoint, '--out', tmp_path / 'whole')
+    return 'predict', video, '--model', source_checkpoint, '--out', tmp_path / 'out', '--resume'
+
+
+def assert_as_if_unbroken(folder):
+    def files(run):
+        found = (folder / run).glob('[mu]*/*/*')
+        return {path.relative_to(folder / run): path.read_bytes() for path in found}
+
+    assert lines(folder / 'out') == lines(folder / 'whole')
+    assert len(files('out')) == 240 and files('out') == files('whole')
+
+
+def test_prediction_through_kills(predict, tmp_path):
+    rng, out = random.Random(0), tmp_path / 'out'
+    for most in (3, 6, 150, 150, 150):
+        assert killed_at(rng.randint(most // 3, most), out, *predict)
+    done, first = len(lines(out)), (out / 'masks/a/000000.png').stat().st_mtime_ns
+    with (out / 'predictions.jsonl').open('a') as file:
         file.write('{"file": "a.mp4", "fra')
-    first = (tmp_path / 'out/masks/a/000000.png').stat().st_mtime_ns
     with pytest.raises(SystemExit, match='another stride'):
-        cli(*command, tmp_path / 'out', '--resume', '--stride', 2)
-    cli(*command, tmp_path / 'out', '--resume')
-    assert (tmp_path / 'out/masks/a/000000.png').stat().st_mtime_ns == first
-    assert lines(tmp_path / 'out') == lines(tmp_path / 'whole')
-    for line in lines(tmp_path / 'out'):
-        ours, whole = (tmp_path / run / line['mask'] for run in ('out', 'whole'))
-        assert ours.read_bytes() == whole.read_bytes()
-    (rest,) = (tmp_path / 'out/overlays').glob('a.from_*.mp4')
-    assert len([*FrameSource(rest)]) == 120 - int(rest.stem[-6:])
+        cli(*predict, '--stride', 2)
+    cli(*predict)
+    assert (out / 'masks/a/000000.png').stat().st_mtime_ns == first
+    assert_as_if_unbroken(tmp_path)
+    assert len([*FrameSource(out / f'overlays/a.from_{done:06d}.mp4')]) == 120 - done
 
 
-def test_prediction_resumes_after_a_full_disk(scenes_dir, source_checkpoint, tmp_path, monkeypatch):
-    command = 'predict', scenes_dir / 'images', '--model', source_checkpoint, '--out', tmp_path
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r'No space.*\.png'):
-        fill_disk(patch, 7, '.png')
-        cli(*command)
-    cli(*command, '--resume')
-    assert [line['file'] for line in lines(tmp_path)] == [f'{index}.png' for index in range(8)]
-    assert len(list(tmp_path.glob('[mu]*/*'))) == 16
-
-
-def test_a_loss_that_turns_nan_stops_training(source_config):
-    source_config.model.decode_head.loss_decode.dice_weight = float('nan')
-    with pytest.raises(InputError, match='the loss is nan at iteration 1'):
-        run_training(source_config)
-    assert latest_checkpoint(source_config.work_dir) is None
-
-
-def test_other_classes_are_refused(scenes_dir, detector_checkpoint, tmp_path):
-    cfg = scenes_config(scenes_dir, tmp_path)
-    cfg.test_dataloader.dataset.metainfo = dict(classes=('object', 'hand'))
-    with pytest.raises(InputError, match='the checkpoint has the classes'):
-        run_test(cfg, detector_checkpoint)
-    cfg.train_dataloader.dataset.metainfo = dict(classes=('hand', 'object', 'tool'))
-    with pytest.raises(InputError, match='num_classes is 2, but the dataset has 3'):
-        run_training(cfg)
-
-
-def test_a_bad_training_image_is_named(source_config, tmp_path):
-    for folder in ('train', 'trainannot'):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / 'a.png').write_text('text')
-    source_config.train_dataloader.dataset.data_root = str(tmp_path)
-    with pytest.raises(InputError, match=r'a\.png: not a readable image'):
-        run_training(source_config)
-
-
-def test_output_inside_the_input_is_not_read_back(scene_images, source_checkpoint, tmp_path):
-    write_image(tmp_path / 'a.png', scene_images[0])
-    for _ in range(2):
-        cli(
-            'predict', tmp_path, '--model', source_checkpoint, '--out', tmp_path / 'out', '--resume'
-        )
-    assert [line['file'] for line in lines(tmp_path / 'out')] == ['a.png']
+@pytest.mark.parametrize('room', [50, 600, 9_000])
+def test_prediction_without_room(predict, tmp_path, room):
+    assert 'File too large' in error_without_room(room, *predict)
+    cli(*predict)
+    assert_as_if_unbroken(tmp_path)

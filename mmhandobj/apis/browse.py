@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..visualization.boxes import draw_boxes
 from ..visualization.layout import grid, put_label
 from ..visualization.masks import draw_mask
+from .runs import naming_typos
 
 
 def _views(item: dict) -> Iterator[tuple[str, Tensor, Any]]:
@@ -41,7 +42,7 @@ def _draw(item: dict, classes: list[str]) -> np.ndarray:
 def browse(cfg: Config, out: Path, count: int) -> list[Path]:
     """Draws `count` random samples of the training set, from each of its parts in turn."""
     set_random_seed(cfg.get('randomness', {}).get('seed', 0))
-    with DefaultScope.overwrite_default_scope(cfg.default_scope):
+    with DefaultScope.overwrite_default_scope(cfg.default_scope), naming_typos(cfg):
         dataset = DATASETS.build(cfg.train_dataloader.dataset)
     if target_datasets(dataset):
         raise InputError('pseudo-labels exist only while UMA runs; browse the source config')

@@ -86,7 +86,7 @@ class _Inferencer(abc.ABC):
 
     def _predicted(self, inputs: Inputs, batch_size: int) -> Iterator[Predicted]:
         if isinstance(inputs, np.ndarray) and inputs.ndim < 4:  # one frame gets all the cores
-            return ((frame, *self.predictor([frame.image])) for frame in _frames(inputs))
+            return ((frame, self.predictor([frame.image])[0]) for frame in _frames(inputs))
         return self.predictor.stream(_frames(inputs), batch_size)
 
     def stream(

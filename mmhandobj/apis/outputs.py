@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..datasets.text_files import read_json, write_json
 from ..errors import InputError
+from ..files import remove_partial_files
 
 FORMAT_VERSION = 1
 
@@ -26,3 +27,4 @@ def open_run(out: Path, settings: dict, resume: bool) -> None:
         raise InputError(f'{out}: is not empty; choose another --out, or add --resume to continue')
     elif changed := [key for key, value in read_json(file).items() if settings.get(key) != value]:
         raise InputError(f'{out}: its run had another {changed[0]}, so it cannot be resumed')
+    remove_partial_files(out)

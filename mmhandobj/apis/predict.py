@@ -14,6 +14,7 @@ from mmengine.dist import barrier, get_dist_info, is_main_process
 from ..datasets.frames import FrameSource
 from ..datasets.image_files import write_image
 from ..datasets.text_files import parsing
+from ..errors import InputError
 from ..files import replacing
 from ..progress import with_progress
 from ..visualization.boxes import draw_boxes
@@ -105,6 +106,9 @@ def predict(
     Each rank takes a run of the files. Returns how many frames this one did.
     """
     rank, ranks = get_dist_info()
+    coco_file = out / 'annotations.json'
+    if resume and options.coco and coco_file.exists():
+        raise InputError(f'{coco_file}: the run is finished, and this may hold your corrections')
     if is_main_process():
         source = dict(input=str(frames.root.resolve()), stride=frames.stride, ranks=ranks)
         open_run(out, dict(model=predictor.name, **source, **asdict(options)), resume)
@@ -120,5 +124,5 @@ def predict(
     if is_main_process() and ranks > 1:
         _merge(parts, whole)
     if is_main_process() and options.coco:
-        write_coco(whole, out / 'annotations.json', predictor.classes[predictor.segments :])
+        write_coco(whole, coco_file, predictor.classes[predictor.segments :])
     return count

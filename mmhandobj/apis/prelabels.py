@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from ..datasets.image_files import image_size
-from ..datasets.transforms.load_masks import read_hand_mask
+from ..datasets.mask_files import read_hand_mask
 from ..files import replacing
 
 # Smaller regions are specks that a person would only have to delete.

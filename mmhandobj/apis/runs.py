@@ -1,6 +1,9 @@
 """Training and testing from a config, for mmseg and mmdet alike."""
 
 import copy
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mmengine.config import Config
@@ -10,7 +13,12 @@ from mmengine.runner import Runner
 from ..checkpoints import read_checkpoint
 from ..datasets.image_files import natural_key
 from ..errors import InputError
+from ..files import remove_partial_files
 from ..paths import CONFIG_DIR
+
+_TYPO = re.compile(
+    r'[\w.]+ is not in the \S+ registry|\S*__init__\(\) (got an unexpected|missing).*'
+)
 
 
 def load_config(
@@ -31,6 +39,17 @@ def load_config(
     cfg.merge_from_dict(options or {})
     cfg.work_dir = str(work_dir or cfg.get('work_dir') or Path('work_dirs', found.stem))
     return cfg
+
+
+@contextmanager
+def naming_typos(cfg: Config) -> Iterator[None]:
+    """Turns a wrong `type` or option in the config into one line."""
+    try:
+        yield
+    except (KeyError, TypeError) as error:
+        if typo := _TYPO.search(str(error)):
+            raise InputError(f'{cfg.filename or "the config"}: {typo[0]}') from error
+        raise
 
 
 def build_runner(cfg: Config) -> Runner:
@@ -54,8 +73,8 @@ def latest_checkpoint(work_dir: str | Path) -> Path | None:
     return max(files, key=lambda file: natural_key(file.name), default=None)
 
 
-def _add_hook(cfg: Config, name: str) -> None:
-    cfg.custom_hooks = [*(cfg.get('custom_hooks') or []), dict(type=name)]
+def add_hook(cfg: Config, name: str, **options: object) -> None:
+    cfg.custom_hooks = [*(cfg.get('custom_hooks') or []), dict(type=name, **options)]
 
 
 def run_training(cfg: Config, resume: bool | str = False) -> Runner:
@@ -72,9 +91,14 @@ def run_training(cfg: Config, resume: bool | str = False) -> Runner:
     else:
         cfg.resume = False  # or `load_from` would be resumed from, epoch count and all
     _require_checkpoint(cfg.get('load_from'))
-    _add_hook(cfg, 'SanityHook')
-    runner = build_runner(cfg)
-    runner.train()
+    add_hook(cfg, 'SanityHook')
+    if cfg.resume:
+        add_hook(cfg, 'CheckpointFitHook')
+    with naming_typos(cfg):
+        runner = build_runner(cfg)
+        if resume and runner.rank == 0:
+            remove_partial_files(Path(cfg.work_dir))
+        runner.train()
     return runner
 
 
@@ -82,10 +106,11 @@ def build_test_runner(cfg: Config, checkpoint: str | Path) -> Runner:
     cfg = copy.deepcopy(cfg)
     cfg.resume, cfg.load_from = False, str(checkpoint)
     _require_checkpoint(cfg.load_from)
-    _add_hook(cfg, 'CheckpointFitHook')
+    add_hook(cfg, 'CheckpointFitHook')
     return build_runner(cfg)
 
 
 def run_test(cfg: Config, checkpoint: str | Path) -> dict[str, float]:
     """Scores a checkpoint on the config's test set."""
-    return build_test_runner(cfg, checkpoint).test()
+    with naming_typos(cfg):
+        return build_test_runner(cfg, checkpoint).test()

@@ -18,7 +18,7 @@ from ..models.streamlining import streamline
 from .inputs import panning_video, photo
 from .timing import Comparison, median_seconds
 
-_VIDEO_FRAMES = 150
+_ARRAYS, _VIDEO_FRAMES = 64, 150
 
 
 @torch.no_grad()
@@ -43,23 +43,22 @@ def segmentation() -> Iterator[Comparison]:
         theirs = MODELS.build(cfg.model).to(get_device())
     ours, image = streamline(copy.deepcopy(theirs)), torch.randn(1, 3, 256, 256).to(get_device())
     batch = image.expand(1 if image.is_cpu else 16, -1, -1, -1)
-    fast, accurate = (
-        HandSegInferencer(name, show_progress=False) for name in HandSegInferencer.ZOO
-    )
+    fast, accurate = (HandSegInferencer(n, show_progress=False) for n in HandSegInferencer.ZOO)
     frame, from_array = photo(480, 360), 'a 480x360 array to mask and uncertainty, T = 10'
+    frame_counts = {
+        'RefineNet-101 at 256x256, T = 10': len(batch),
+        f'`hands-fast`, {from_array}': _ARRAYS,
+        f'`hands-accurate`, {from_array}': _ARRAYS,
+        '`hands-fast`, a frame of 720p video to two PNG files': _VIDEO_FRAMES,
+    }
     with tempfile.TemporaryDirectory() as folder:
-        video = panning_video(Path(folder), (1280, 720), _VIDEO_FRAMES)
-        works, counts, calls = zip(
-            ('RefineNet-101 at 256x256, T = 10', len(batch), partial(ours.estimate, batch)),
-            (f'`hands-fast`, {from_array}', 96, partial(fast, [frame] * 96)),
-            (
-                '`hands-fast`, a frame of 720p video to two PNG files',
-                _VIDEO_FRAMES,
-                partial(_predict_video, fast, video),
-            ),
-            (f'`hands-accurate`, {from_array}', 32, partial(accurate, [frame] * 32)),
-            strict=True,
+        peer, *times = median_seconds(
+            partial(authors_estimate, theirs, image),
+            partial(ours.estimate, batch),
+            partial(fast, [frame] * _ARRAYS),
+            partial(accurate, [frame] * _ARRAYS),
+            partial(_predict_video, fast, panning_video(Path(folder), (1280, 720), _VIDEO_FRAMES)),
+            rounds=5,
         )
-        peer, *times = median_seconds(partial(authors_estimate, theirs, image), *calls, rounds=5)
-    for work, count, seconds in zip(works, counts, times, strict=True):
+    for (work, count), seconds in zip(frame_counts.items(), times, strict=True):
         yield Comparison(work, peer, seconds / count)

@@ -4,6 +4,7 @@ import argparse
 import gc
 import importlib
 import sys
+import warnings
 from collections.abc import Sequence
 
 from ..allocator import reuse_freed_memory
@@ -38,6 +39,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         subparser.set_defaults(run=command.run)
     args = parser.parse_args(argv)
     reuse_freed_memory()
+    warnings.filterwarnings('ignore', '``build_loss``')  # mmseg's, about its own call
     try:
         args.run(args)
     except KeyboardInterrupt:

@@ -8,7 +8,10 @@ from ..demo import run_demo
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        '--out', type=Path, default=Path('work_dirs/demo'), help='default: %(default)s'
+        '--out',
+        type=Path,
+        default=Path('work_dirs/demo'),
+        help='an earlier demo there is replaced (default: %(default)s)',
     )
 
 

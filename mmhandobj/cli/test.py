@@ -7,6 +7,7 @@ from mmengine.config import Config
 
 from ..apis import run_test
 from ..apis.outputs import require_empty
+from ..apis.runs import add_hook
 from ..errors import InputError
 from .options import add_runner_arguments, runner_config
 
@@ -48,12 +49,11 @@ def _enable_tta(cfg: Config) -> None:
 
 def _save_predictions(cfg: Config, out: str) -> None:
     if cfg.get('default_scope') == 'mmseg':
-        writer = dict(type='IoUMetric', output_dir=out, prefix='mmseg')
-    elif out.endswith(('.pkl', '.pickle')):
-        writer = dict(type='DumpDetResults', out_file_path=out)
-    else:
+        add_hook(cfg, 'MaskFileHook', out_dir=out)
+        return
+    if not out.endswith(('.pkl', '.pickle')):
         raise InputError(f'{out}: --out must be a .pkl file for a detector')
-    metrics = cfg.test_evaluator
+    metrics, writer = cfg.test_evaluator, dict(type='DetectionFile', out_file_path=out)
     cfg.test_evaluator = [*(metrics if isinstance(metrics, list | tuple) else [metrics]), writer]
 
 

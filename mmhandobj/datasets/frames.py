@@ -69,7 +69,7 @@ def _find(source: str | Path) -> tuple[Path, list[str]]:
     return Path(os.path.commonpath([Path(file).parent for file in files])), files
 
 
-def _unique_stems(names: list[Path]) -> list[str]:
+def unique_stems(names: list[Path]) -> list[str]:
     """Names lose their suffix, unless that makes one equal to another's or to a folder's."""
     stems = [name.with_suffix('').as_posix() for name in names]
     folders = {
@@ -94,7 +94,7 @@ class FrameSource:
             inside = self.root / out.resolve().relative_to(self.root.resolve())
             paths = [path for path in paths if not Path(path).is_relative_to(inside)]
         names = [Path(path).relative_to(self.root) for path in paths]
-        files = map(InputFile, paths, map(Path.as_posix, names), _unique_stems(names))
+        files = map(InputFile, paths, map(Path.as_posix, names), unique_stems(names))
         stills = itertools.count()
         self.files = [file for file in files if file.is_video or next(stills) % stride == 0]
         self.stride = stride

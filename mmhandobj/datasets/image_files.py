@@ -15,6 +15,8 @@ from .text_files import read_lines
 IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.webp', '.bmp', '.tif', '.tiff')
 # Above the 200 megapixels of the largest phone cameras.
 MAX_PIXELS = 250_000_000
+# Twice a phone's panorama. An overlay of two panels still fits in a JPEG.
+MAX_SIDE = 32_000
 Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 _QUARTER_TURNS = {3: 2, 4: 2, 5: 1, 6: 3, 7: 3, 8: 1}
 _DIGITS = re.compile(r'(\d+)')
@@ -79,6 +81,8 @@ def list_images(source: str | Path) -> list[str]:
 def check_size(path: str | Path, width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise InputError(f'{path}: {width}x{height} is over the limit of 250 megapixels')
+    if max(width, height) > MAX_SIDE:
+        raise InputError(f'{path}: {width}x{height} is over the limit of {MAX_SIDE} pixels a side')
 
 
 def _header(path: str | Path) -> Image.Image:

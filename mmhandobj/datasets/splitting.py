@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import replacing
 from .text_files import parsing, read_json
 
 
@@ -35,7 +36,7 @@ def split_coco(ann_file: Path, percent: float, seed: int, out_dir: Path) -> dict
     for path, part in parts.items():
         if path.exists() and read_json(path) != part:
             raise InputError(f'{path}: exists already, with other content')
-    out_dir.mkdir(parents=True, exist_ok=True)
     for path, part in parts.items():
-        path.write_text(json.dumps(part))
+        with replacing(path) as file:
+            file.write(json.dumps(part).encode())
     return {path: len(part['images']) for path, part in parts.items()}

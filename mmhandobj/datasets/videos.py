@@ -11,7 +11,10 @@ import numpy as np
 from ..errors import InputError
 from .image_files import check_size
 
-VIDEO_SUFFIXES = ('.mp4', '.mov', '.m4v', '.avi', '.mkv', '.webm', '.mpg', '.mpeg', '.mts')
+VIDEO_SUFFIXES = (
+    *('.mp4', '.mov', '.m4v', '.3gp', '.mkv', '.webm', '.avi', '.wmv', '.flv'),
+    *('.mpg', '.mpeg', '.mts', '.m2ts'),
+)
 # Nearer than this, decoding on is cheaper than going back to a keyframe.
 _SEEK_SECONDS = 4
 

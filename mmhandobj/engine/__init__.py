@@ -1,6 +1,6 @@
 from .checkpoint_fit_hook import CheckpointFitHook
 from .optimizer_groups import GroupedOptimConstructor
-from .picture_hook import PictureHook
+from .output_hooks import MaskFileHook, PictureHook
 from .progress_bar_hook import ProgressBarHook
 from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, UncertaintyWeighting
 from .sanity_hook import SanityHook
@@ -11,6 +11,7 @@ __all__ = [
     'CheckpointFitHook',
     'ClassBalancedSelection',
     'GroupedOptimConstructor',
+    'MaskFileHook',
     'PictureHook',
     'ProgressBarHook',
     'PseudoLabelRule',

@@ -9,10 +9,29 @@ from mmengine.runner import Runner
 from ..errors import InputError
 from .checkpoint_fit_hook import bare_model
 
+_MOST_UNSET = 0.2
+
+
+def _backbone_shapes(weights: dict) -> set[tuple[str, torch.Size]]:
+    """Without the prefixes of wrappers, teachers and students."""
+    parts = ((name.partition('backbone.')[2], value) for name, value in weights.items())
+    return {(name, value.shape) for name, value in parts if name}
+
 
 @HOOKS.register_module()
 class SanityHook(Hook):
     """Stops training that could only give a wrong model."""
+
+    def after_load_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
+        """Fine-tuning may start with new heads or adapters, but not with a random backbone."""
+        needed = _backbone_shapes(bare_model(runner).state_dict())
+        unset = needed - _backbone_shapes(checkpoint.get('state_dict', checkpoint))
+        unset_size, size = (sum(shape.numel() for _, shape in part) for part in (unset, needed))
+        if unset_size > _MOST_UNSET * size:
+            raise InputError(
+                f'{runner.cfg.get("load_from")}: does not fit the model of this config; it leaves '
+                f'{unset_size / size:.0%} of the backbone unset'
+            )
 
     def before_train(self, runner: Runner) -> None:
         model, dataset = bare_model(runner), runner.train_dataloader.dataset

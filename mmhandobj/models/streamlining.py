@@ -24,7 +24,7 @@ _PLAIN_BLOCKS = (
 )
 
 
-def _fold_batch_norms(model: nn.Module) -> None:
+def _fold_batch_norms(model: Any) -> None:
     for block in list(model.modules()):
         conv_first = type(block) is ConvModule and block.order[:2] == ('conv', 'norm')
         if not conv_first and type(block) not in _PLAIN_BLOCKS:
@@ -32,7 +32,7 @@ def _fold_batch_norms(model: nn.Module) -> None:
         for (conv_name, conv), (norm_name, norm) in itertools.pairwise([*block.named_children()]):
             foldable = type(norm) in (nn.BatchNorm2d, BatchNormAct2d) and norm.track_running_stats
             if type(conv) is nn.Conv2d and foldable:
-                setattr(block, conv_name, fuse_conv_bn_eval(conv, norm))  # type: ignore[type-var]
+                setattr(block, conv_name, fuse_conv_bn_eval(conv, norm))
                 setattr(block, norm_name, getattr(norm, 'act', nn.Identity()))
 
 

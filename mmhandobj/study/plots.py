@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..engine.round_log import has_converged
+from ..files import replacing
 
 Rows = dict[str, list[dict]]
 MEAN_UNCERTAINTY = 'Mean uncertainty'
@@ -75,4 +76,5 @@ def draw_plot(
             _KINDS[kind](axes, rows, column, columns.get(column, ''))
             axes.grid(alpha=0.3)
     figure.suptitle(title)
-    figure.savefig(path, dpi=90)
+    with replacing(path) as file:
+        figure.savefig(file, format='png', dpi=90)

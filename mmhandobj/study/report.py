@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..files import replacing
 from .plan import Study
 from .plots import Rows, draw_plot
 
@@ -74,4 +75,5 @@ def write_report(study: Study, runs: list[dict], page: Path) -> None:
     text = page.read_text(encoding='utf-8') if page.is_file() else f'# {study.name}\n'
     earlier = re.compile(f'{re.escape(BEGIN)}.*{re.escape(END)}', re.DOTALL)
     text = earlier.sub(lambda _: report, text) if earlier.search(text) else f'{text}\n{report}\n'
-    page.write_text(text, encoding='utf-8')
+    with replacing(page) as file:
+        file.write(text.encode())

@@ -10,6 +10,7 @@ from . import (  # noqa: E402
     checkpoint_config,
     checkpoint_pickle,
     checkpoint_saving,
+    config_dump,
     config_scope,
     cpu_amp,
     cpu_ddp,
@@ -23,6 +24,7 @@ from . import (  # noqa: E402
 mmcv_ext.apply()
 package_lookup.apply()
 config_scope.apply()
+config_dump.apply()
 checkpoint_pickle.apply()
 checkpoint_config.apply()
 checkpoint_saving.apply()

@@ -5,6 +5,7 @@ With `max_keep_ckpts=1`, a kill or a full disk between the two leaves no checkpo
 
 import functools
 import io
+import os
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -31,6 +32,8 @@ def apply() -> None:
         torch.save(checkpoint, content)
         with replacing(Path(filename)) as file:
             file.write(content.getbuffer())
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could take this one and the one before
 
     @functools.wraps(save_step)
     def save_then_remove(hook: CheckpointHook, *args: Any, **kwargs: Any) -> None:

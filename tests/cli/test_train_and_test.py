@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import cv2
 import pytest
@@ -28,6 +29,16 @@ def test_testing_a_segmentor_saves_scores_pictures_and_masks(demo_dir, source_ch
     assert set(cv2.imread(str(tmp_path / 'out/0000.png')).flat) == {0, 1}
 
 
+def test_saved_masks_that_share_a_name_stay_apart(demo_dir, source_checkpoint, tmp_path):
+    for part in ('test', 'testannot'):
+        for video in ('a', 'b'):
+            shutil.copytree(demo_dir / 'data/source' / part, tmp_path / 'data' / part / video)
+    options = '--cfg-options', f'test_dataloader.dataset.data_root={tmp_path / "data"}'
+    config = dumped('source', demo_dir, tmp_path)
+    cli('test', config, source_checkpoint, '--out', tmp_path / 'out', *options)
+    assert len([*tmp_path.glob('out/[ab]/*.png')]) == 10
+
+
 def test_testing_a_detector_saves_pictures_and_boxes(demo_dir, tmp_path):
     config = dumped('detector', demo_dir, tmp_path)
     cli('train', config, '--cfg-options', 'train_cfg.max_epochs=1')
@@ -44,6 +55,9 @@ def test_bad_input_gets_one_line(demo_dir, source_checkpoint, tmp_path):
         (['train', config, '--cfg-options', 'train_dataloader.dataset.split=x'], 'no such folder'),
         (['test', config, source_checkpoint, '--out', demo_dir / 'data'], 'not empty'),
         (['train', demo_dir / 'data/source/test/0000.png'], 'Only py'),
+        (['train', config, '--cfg-options', 'model.decode_head.type=Lihgt'], 'py: Lihgt is not in'),
+        (['train', config, '--cfg-options', 'model.decode_head.chanels=4'], 'py: .*chanels'),
+        (['browse', config, '--cfg-options', 'train_dataloader.dataset.slit=x'], 'py: .*slit'),
         (['test', config, 'absent.pth'], 'absent.pth: no such checkpoint'),
         (['test', config, config], 'config.py: not a checkpoint'),
         (

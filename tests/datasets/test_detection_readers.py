@@ -61,6 +61,21 @@ def test_coco(tmp_path, variant):
     assert instances(coco(tmp_path, **variant)) == [HAND, OBJECT]
 
 
+def test_a_box_that_leaves_the_image_is_clipped_to_it(tmp_path):
+    pipeline = [dict(type='LoadImageFromFile'), dict(type='LoadHandAnnotations')]
+    loaded = coco(tmp_path, hand=dict(bbox=[-8, 10, 30, 90]), pipeline=pipeline)[0]
+    assert loaded['gt_bboxes'].tensor[:, :4].tolist() == [[0, 10, 22, 50], OBJECT['bbox']]
+
+
+def test_an_image_without_boxes_is_kept(tmp_path):
+    coco(tmp_path)
+    content = json.loads((tmp_path / 'a.json').read_bytes())
+    content['images'].append(dict(content['images'][0], id=1))
+    (tmp_path / 'a.json').write_text(json.dumps(content, indent=1), newline='\r\n')
+    dataset = read('HandObjectCocoDataset', tmp_path, ann_file='a.json')
+    assert [instances(dataset, index) for index in range(len(dataset))] == [[HAND, OBJECT], []]
+
+
 def test_coco_attributes_are_optional(tmp_path):
     unknown = dict(side=None, contact='', object_id='None')
     assert instances(coco(tmp_path, hand=unknown)) == [PLAIN_HAND, OBJECT]
@@ -97,13 +112,16 @@ def tags(prefix, values):
     return ''.join(f'<{prefix}{n}>{v}</{prefix}{n}>' for n, v in zip(names, values, strict=True))
 
 
-def test_100doh(tmp_path):
+@pytest.mark.parametrize(('encoding', 'name'), [('utf-8', 'hand'), ('utf-8-sig', '\r\n Hand\r\n')])
+def test_100doh(tmp_path, encoding, name):
     (tmp_path / 'Annotations').mkdir()
     (tmp_path / 'Annotations/a.xml').write_text(
-        '<annotation><object><name>hand</name><contactstate>3</contactstate><handside>1</handside>'
+        f'<annotation><object><name>{name}</name><contactstate>3</contactstate><handside>1</handside>'
         f'<bndbox>{tags("", [11, 11, 31, 41])}</bndbox>{tags("obj", [41, 6, 91, 46])}</object>'
         '<object><name>targetobject</name><handside>None</handside><difficult/>'
-        f'<bndbox>{tags("", [41, 6, 91, 46])}</bndbox>{tags("obj", [""] * 4)}</object></annotation>'
+        f'<bndbox>{tags("", [41, 6, 91, 46])}</bndbox>{tags("obj", [""] * 4)}</object>'
+        '</annotation>',
+        encoding,
     )
     (tmp_path / 'list.txt').write_text('a\r\n')
     for options in ({}, dict(ann_file='list.txt')):

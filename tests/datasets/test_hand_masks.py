@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -6,12 +7,14 @@ from PIL import Image
 from support import build
 
 from mmhandobj.datasets.image_files import write_image
+from mmhandobj.datasets.mask_files import read_hand_mask
 from mmhandobj.datasets.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
-from mmhandobj.datasets.transforms.load_masks import read_hand_mask
 from mmhandobj.errors import InputError
 
 MASK = np.zeros((24, 32), np.uint8)
 MASK[5:15, 9:20] = 1
+SOFT_EDGED = cv2.blur(MASK * 255, (3, 3))
+SOFT_EDGED[MASK > 0] |= 128
 LOAD = [dict(type='LoadImageFromFile'), dict(type='LoadHandMask')]
 
 
@@ -20,9 +23,9 @@ def dataset(root, split='train'):
     return build(cfg, 'mmseg', DATASETS)
 
 
-def palette_mask():
-    mask = Image.fromarray(MASK).convert('P')
-    mask.putpalette([0, 0, 0, 128, 0, 0])
+def palette_mask(indices=MASK, colours=(0, 0, 0, 128, 0, 0)):
+    mask = Image.fromarray(indices).convert('P')
+    mask.putpalette(colours)
     return mask
 
 
@@ -34,6 +37,11 @@ def palette_mask():
         ('a.png', Image.fromarray(MASK > 0)),
         ('a.png', Image.fromarray(MASK.astype(np.uint16) * 65535)),
         ('a.png', palette_mask()),
+        ('a.png', palette_mask(MASK, [68, 1, 84, 253, 231, 36])),
+        ('a.png', palette_mask(1 - MASK, [255, 255, 255, 0, 0, 0])),
+        ('a.png', palette_mask(1 - MASK, [255, 0, 0, 0, 0, 0])),
+        ('a.png', Image.fromarray(SOFT_EDGED)),
+        ('a.png', Image.fromarray(SOFT_EDGED).quantize()),
         ('a.png', Image.fromarray(np.dstack([MASK * 255, MASK * 0, MASK * 0]))),
         ('a.png', Image.fromarray(MASK * 255).convert('RGBA')),
         ('a.png', Image.fromarray(np.dstack([MASK * 0 + 255] * 3 + [MASK * 255]))),
@@ -45,6 +53,28 @@ def test_masks_read_alike_however_they_are_saved(tmp_path, name, mask):
     (tmp_path / 'trainannot').mkdir()
     mask.save(tmp_path / 'trainannot' / name)
     np.testing.assert_array_equal(dataset(tmp_path)[0]['gt_seg_map'], MASK)
+
+
+@pytest.mark.parametrize('name', ['a.png', 'a.jpg'])
+@pytest.mark.parametrize('level', [0, 255])
+def test_empty_and_full_masks(tmp_path, name, level):
+    write_image(tmp_path / name, np.full((24, 32), level, np.uint8))
+    assert np.unique(read_hand_mask(tmp_path / name)).tolist() == [level // 255]
+
+
+@pytest.mark.parametrize('quality', [30, 75, 95])
+def test_jpeg_noise_is_no_second_label(tmp_path, quality):
+    hand = cv2.ellipse(np.zeros((240, 320), np.uint8), (150, 130), (90, 41), 25, 0, 360, 255, -1)
+    Image.fromarray(hand).save(tmp_path / 'a.jpg', quality=quality)
+    assert (read_hand_mask(tmp_path / 'a.jpg') != hand // 255).sum() < 10
+
+
+@pytest.mark.parametrize('faint', [2, 100, 127])
+def test_a_second_label_is_not_dropped_silently(tmp_path, faint):
+    write_image(tmp_path / 'a.png', np.hstack([MASK * 255, MASK * faint]))
+    with pytest.raises(InputError, match=f'areas of {faint} and of 255.*hand_values'):
+        read_hand_mask(tmp_path / 'a.png')
+    assert read_hand_mask(tmp_path / 'a.png', [faint, 255]).sum() == 2 * MASK.sum()
 
 
 def test_a_mask_of_0_1_and_255_needs_hand_values(tmp_path):

@@ -5,8 +5,9 @@ import struct
 import cv2
 import numpy as np
 import pytest
+from mmcv.transforms import LoadImageFromFile
 from PIL import Image, ImageOps
-from support import write_video
+from support import cli, lines, write_video
 
 from mmhandobj.datasets import image_files
 from mmhandobj.datasets.detection import DohVocDataset
@@ -49,6 +50,9 @@ def test_every_kind_of_image_reads_as_the_clean_one(tmp_path, name, save):
     (frame,) = FrameSource(tmp_path)
     assert image_size(tmp_path / name) == (48, 32)
     assert np.abs(frame.image[..., ::-1].astype(int) - RGB).mean() < 6
+    assert np.array_equal(
+        LoadImageFromFile()(dict(img_path=str(tmp_path / name)))['img'], frame.image
+    )
 
 
 @pytest.mark.parametrize('code', range(1, 9))
@@ -74,13 +78,16 @@ def test_a_cut_off_image_is_an_error(tmp_path, suffix):
         read_image(path)
 
 
-def test_a_huge_image_is_refused_from_its_header(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ('size', 'limit'), [((30_000, 30_000), '250 megapixels'), ((40_000, 9), '32000 pixels a side')]
+)
+def test_a_huge_image_is_refused_from_its_header(tmp_path, monkeypatch, size, limit):
     write_image(tmp_path / 'a.bmp', RGB)
     content = bytearray((tmp_path / 'a.bmp').read_bytes())
-    content[18:26] = struct.pack('<ii', 30_000, 30_000)
+    content[18:26] = struct.pack('<ii', *size)
     (tmp_path / 'a.bmp').write_bytes(content)
     monkeypatch.setattr(image_files.cv2, 'imdecode', None)
-    with pytest.raises(InputError, match='250 megapixels'):
+    with pytest.raises(InputError, match=limit):
         read_image(tmp_path / 'a.bmp')
 
 
@@ -99,6 +106,15 @@ def test_no_two_frames_share_a_stem(tmp_path):
     write_video(tmp_path / 'v.mp4', [RGB])
     assert len({frame.stem.casefold() for frame in FrameSource(tmp_path)}) == 6
     assert [frame.file for frame in FrameSource(tmp_path / 'take [1]/*.png')] == ['手 2.png']
+
+
+def test_tiny_odd_and_4k_images_with_any_name_get_masks_of_their_size(tmp_path):
+    sizes = {'1': (1, 1), '2': (3, 2001), '10': (2160, 3840), f'a [b]/{"手" * 82}': (37, 51)}
+    for stem, size in sizes.items():
+        write_image(tmp_path / f'in/{stem}.png', cv2.resize(RGB, size[::-1]))
+    cli('predict', tmp_path / 'in', '--out', tmp_path / 'out')
+    masks = [read_image(tmp_path / 'out' / line['mask']) for line in lines(tmp_path / 'out')]
+    assert [mask.shape[:2] for mask in masks] == [*sizes.values()]
 
 
 def counting_frames(count, size=(48, 32)):

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 from mmdet.registry import DATASETS
 
+from ..mask_files import read_hand_mask
 from ..segmentation.mask_folders import pair_by_stem
-from ..transforms.load_masks import read_hand_mask
 from .base import Box, Frame, HandObjectDataset
 
 

@@ -6,42 +6,12 @@ import cv2
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
-from PIL import Image, ImageOps
 from pycocotools import mask as coco_mask
 
 from ...errors import InputError
+from ..mask_files import read_hand_mask, read_mask_values
 from ..pseudo_labels import IGNORE
 from .hand_annotations import check_annotated_size
-
-
-def _read_values(path: str) -> np.ndarray:
-    """Returns (H, W): palette indices, grey levels, or the brightest colour channel."""
-    try:
-        with Image.open(path) as file:
-            mask = ImageOps.exif_transpose(file)
-    except OSError as error:
-        raise InputError(f'{path}: not a readable mask ({error})') from None
-    if len(mask.getbands()) == 1:
-        return np.asarray(mask)
-    rgba = np.asarray(mask.convert('RGBA'))
-    return np.minimum(rgba[..., :3].max(axis=2), rgba[..., 3])
-
-
-def read_hand_mask(path: str, hand_values: Sequence[int] | None = None) -> np.ndarray:
-    """Returns (H, W) uint8, 1 on hands."""
-    values = _read_values(path)
-    if hand_values is not None:
-        return np.isin(values, hand_values).astype(np.uint8)
-    peak = int(values.max())
-    if peak < 128:
-        return (values > 0).astype(np.uint8)
-    if peak == 255 and (values == 1).any() and np.isin(values, (0, 1, 255)).all():
-        raise InputError(
-            f'{path}: holds 0, 1 and 255, so either could be the hand; '
-            'set `hand_values` on LoadHandMask'
-        )
-    # Half-way, so that anti-aliasing and JPEG noise do not grow the hand.
-    return (values > peak // 2).astype(np.uint8)
 
 
 def fill_outlines(outlines: Sequence[np.ndarray], shape: tuple[int, int]) -> np.ndarray:
@@ -121,7 +91,7 @@ class LoadPseudoLabel(BaseTransform):
     def transform(self, results: dict) -> dict:
         if 'seg_map_path' not in results:
             raise InputError('LoadPseudoLabel needs a UMAHook in `custom_hooks` to write labels')
-        packed = _read_values(results['seg_map_path'])
+        packed = read_mask_values(results['seg_map_path'])
         if 'hand_boxes' in results:
             scale = np.divide(packed.shape, results['ori_shape'])[[1, 0, 1, 0]]
             boxes = np.reshape(results['hand_boxes'], (-1, 4)) * scale

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import torch
 from mmcv.ops import RoIAlign
-from mmdet.models import SingleRoIExtractor
-from torch import Tensor, nn
+from mmdet.models import BaseRoIExtractor, SingleRoIExtractor
+from torch import Tensor
 from torch.nn import functional as F
 
 
@@ -43,7 +43,7 @@ def _gathered(extractor: SingleRoIExtractor, maps: Sequence[Tensor], rois: Tenso
     return pooled.unflatten(0, cells.shape[:3]).permute(0, 3, 1, 2)
 
 
-def pool_rois(extractor: nn.Module, maps: Sequence[Tensor], rois: Tensor) -> Tensor:
+def pool_rois(extractor: BaseRoIExtractor, maps: Sequence[Tensor], rois: Tensor) -> Tensor:
     """What `extractor` returns for these (N, 5) RoIs."""
     maps = maps[: extractor.num_inputs]
     if rois.is_cpu and len(rois) and type(extractor) is SingleRoIExtractor:
