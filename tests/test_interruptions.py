@@ -106,21 +106,29 @@ def assert_as_if_unbroken(folder):
 
     assert lines(folder / 'out') == lines(folder / 'whole')
     assert len(files('out')) == 240 and files('out') == files('whole')
+    assert len([*FrameSource(folder / 'out/overlays')]) == 120
 
 
 def test_prediction_through_kills(predict, tmp_path):
     rng, out = random.Random(0), tmp_path / 'out'
     for most in (3, 6, 150, 150, 150):
         assert killed_at(rng.randint(most // 3, most), out, *predict)
-    done, first = len(lines(out)), (out / 'masks/a/000000.png').stat().st_mtime_ns
     with (out / 'predictions.jsonl').open('a') as file:
         file.write('{"file": "a.mp4", "fra')
     with pytest.raises(SystemExit, match='another stride'):
         cli(*predict, '--stride', 2)
     cli(*predict)
-    assert (out / 'masks/a/000000.png').stat().st_mtime_ns == first
     assert_as_if_unbroken(tmp_path)
-    assert len([*FrameSource(out / f'overlays/a.from_{done:06d}.mp4')]) == 120 - done
+
+
+def test_resuming_repeats_only_what_the_overlay_lacks(predict, tmp_path):
+    assert killed_at(440, tmp_path / 'out', *predict)
+    first = (tmp_path / 'out/masks/a/000000.png').stat().st_mtime_ns
+    (overlay,) = (tmp_path / 'out/overlays').iterdir()
+    overlay.write_bytes(overlay.read_bytes()[:-300])
+    cli(*predict)
+    assert (tmp_path / 'out/masks/a/000000.png').stat().st_mtime_ns == first
+    assert_as_if_unbroken(tmp_path)
 
 
 @pytest.mark.parametrize('room', [50, 600, 9_000])

@@ -117,3 +117,18 @@ def test_corrected_prelabels_are_not_written_again(scenes_dir, source_checkpoint
     with pytest.raises(SystemExit, match='your corrections'):
         cli(*command, '--out', tmp_path)
     assert (tmp_path / 'annotations.json').read_text() == 'corrected'
+
+
+def test_a_run_that_read_nothing_can_be_tried_again(scenes_dir, tmp_path, monkeypatch):
+    monkeypatch.setenv('HOME', str(tmp_path))
+    with pytest.raises(SystemExit, match='not a readable image'):
+        cli('predict', scenes_dir / 'train.json', '--out=~/masks')
+    cli('predict', scenes_dir / 'images/0.png', '--out=~/masks')
+    assert len(lines(tmp_path / 'masks')) == 1
+
+
+@pytest.mark.parametrize('option', ['train_cfg.max_epochs', 'size=[1,'])
+def test_a_malformed_option_is_named(option, capsys):
+    with pytest.raises(SystemExit):
+        cli('train', 'configs/demo/source.py', '--cfg-options', option)
+    assert f'{option!r} is not KEY=VALUE' in capsys.readouterr().err

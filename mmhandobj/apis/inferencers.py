@@ -112,7 +112,7 @@ class _Inferencer(abc.ABC):
         """
         predicted = self._predicted(inputs, batch_size)
         if out_dir:
-            folder, options = Path(out_dir), PredictOptions(pred_score_thr)
+            folder, options = Path(out_dir).expanduser(), PredictOptions(pred_score_thr)
             open_run(folder, dict(model=self.predictor.name, input=None), resume=False)
             lines = folder / 'predictions.jsonl'
             predicted = written(predicted, self.predictor, lines, options)

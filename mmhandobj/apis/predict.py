@@ -13,7 +13,6 @@ from mmengine.dist import barrier, get_dist_info, is_main_process
 
 from ..datasets.frames import FrameSource
 from ..datasets.image_files import write_image
-from ..datasets.text_files import parsing
 from ..errors import InputError
 from ..files import replacing
 from ..progress import with_progress
@@ -24,6 +23,7 @@ from .overlap import map_ahead
 from .predictor import Predicted, Predictor
 from .prelabels import write_coco
 from .results import HandMaps, detection_record
+from .resuming import finished_frames
 
 
 @dataclass(frozen=True)
@@ -74,19 +74,6 @@ def written(
             yield item
 
 
-def _finished(lines: Path) -> dict[str, int]:
-    """The last frame of each file that has a whole line. A line cut short is removed."""
-    done, length = {}, 0
-    with lines.open('a+b') as file, parsing(lines):
-        file.seek(0)
-        for line in file:
-            if line.endswith(b'\n'):
-                record = json.loads(line)
-                done[record['file']], length = record['frame'], length + len(line)
-        file.truncate(length)
-    return done
-
-
 def _merge(parts: list[Path], whole: Path) -> None:
     with replacing(whole) as merged:
         for part in parts:
@@ -117,9 +104,14 @@ def predict(
     frames.files = frames.files[rank * total // ranks : (rank + 1) * total // ranks]
     parts = [out / f'.rank{each}.jsonl' for each in range(ranks)] if ranks > 1 else [whole]
 
-    predicted = predictor.stream(frames.remaining(_finished(parts[rank])))
+    finished = finished_frames(parts[rank], frames, out / 'overlays' if options.draw else None)
+    predicted = predictor.stream(frames.remaining(finished))
     done = written(predicted, predictor, parts[rank], options)
     count = sum(1 for _ in with_progress(done, frames.estimated_length()))
+    if ranks == 1 and frames.errors and not whole.stat().st_size:  # leave `out` free for a retry
+        whole.unlink()
+        (out / 'run.json').unlink()
+        frames.raise_errors()
     barrier()
     if is_main_process() and ranks > 1:
         _merge(parts, whole)

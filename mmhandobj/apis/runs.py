@@ -29,7 +29,7 @@ def load_config(
     A path such as `configs/uma/...` that is not in the current folder names a shipped config.
     """
     shipped = CONFIG_DIR / Path(path).as_posix().removeprefix('configs/')
-    found = next((file for file in (Path(path), shipped) if file.is_file()), None)
+    found = next((file for file in (Path(path).expanduser(), shipped) if file.is_file()), None)
     if found is None:
         raise InputError(f'{path}: no such config, here or among those in {CONFIG_DIR}')
     try:
@@ -37,7 +37,8 @@ def load_config(
     except (SyntaxError, NameError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f'{path}: not a valid config ({error})') from None
     cfg.merge_from_dict(options or {})
-    cfg.work_dir = str(work_dir or cfg.get('work_dir') or Path('work_dirs', found.stem))
+    folder = work_dir or cfg.get('work_dir') or Path('work_dirs', found.stem)
+    cfg.work_dir = str(Path(folder).expanduser())
     return cfg
 
 

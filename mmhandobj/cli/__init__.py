@@ -3,9 +3,11 @@
 import argparse
 import gc
 import importlib
+import logging
 import sys
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..allocator import reuse_freed_memory
 from ..errors import InputError
@@ -38,7 +40,11 @@ def main(argv: Sequence[str] | None = None) -> None:
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
     args = parser.parse_args(argv)
+    # A shell leaves the ~ of `--out=~/masks` alone.
+    paths = {key: path.expanduser() for key, path in vars(args).items() if isinstance(path, Path)}
+    vars(args).update(paths)
     reuse_freed_memory()
+    logging.raiseExceptions = False  # on a full disk, each log line would print a traceback
     warnings.filterwarnings('ignore', '``build_loss``')  # mmseg's, about its own call
     try:
         args.run(args)

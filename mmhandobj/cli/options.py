@@ -10,11 +10,19 @@ from ..apis import load_config
 from ..checkpoints import ZOO
 
 
+def setting(text: str) -> str:
+    _, equals, value = text.partition('=')
+    if not equals or any(value.count(left) != value.count(right) for left, right in ('[]', '()')):
+        raise argparse.ArgumentTypeError(f'{text!r} is not KEY=VALUE; quote a value with spaces')
+    return text
+
+
 def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('config', help='a config file, or a shipped one such as configs/uma/...')
     parser.add_argument(
         '--cfg-options',
         nargs='+',
+        type=setting,
         action=DictAction,
         metavar='KEY=VALUE',
         help='override config entries, such as train_cfg.max_epochs=2',

@@ -16,10 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_runner_arguments(parser)
     parser.add_argument('checkpoint')
     parser.add_argument(
-        '--out', help='save predictions: a folder of masks for mmseg, a .pkl file for mmdet'
+        '--out',
+        type=Path,
+        help='save predictions: a folder of masks for mmseg, a .pkl file for mmdet',
     )
     parser.add_argument('--show', action='store_true', help='show each prediction in a window')
-    parser.add_argument('--show-dir', help='save a picture of each prediction here')
+    parser.add_argument('--show-dir', type=Path, help='save a picture of each prediction here')
     parser.add_argument('--wait-time', type=float, default=2, help='seconds for each --show')
     parser.add_argument('--tta', action='store_true', help="use the config's tta_model")
 
@@ -31,10 +33,10 @@ def _enable_pictures(cfg: Config, args: argparse.Namespace) -> None:
     hook.update(draw=True, show=args.show, wait_time=args.wait_time)
     if hook.type == 'SegVisualizationHook':
         hook.interval = 1
-        cfg.visualizer.save_dir = args.show_dir
+        cfg.visualizer.save_dir = args.show_dir and str(args.show_dir)
     elif args.show_dir:
         # A relative path would land inside the run's log folder.
-        hook.test_out_dir = str(Path(args.show_dir).absolute())
+        hook.test_out_dir = str(args.show_dir.absolute())
 
 
 def _enable_tta(cfg: Config) -> None:
@@ -60,11 +62,11 @@ def _save_predictions(cfg: Config, out: str) -> None:
 def run(args: argparse.Namespace) -> None:
     cfg = runner_config(args)
     for out in filter(None, (args.out, args.show_dir)):
-        require_empty(Path(out))
+        require_empty(out)
     if args.show or args.show_dir:
         _enable_pictures(cfg, args)
     if args.tta:
         _enable_tta(cfg)
     if args.out:
-        _save_predictions(cfg, args.out)
+        _save_predictions(cfg, str(args.out))
     run_test(cfg, args.checkpoint)

@@ -1,7 +1,7 @@
 """Decoding videos. PyAV is imported on use: it is slow to load, and images do not need it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -61,6 +61,15 @@ def video_length(path: str) -> int:
     with _opened(path) as stream:
         stated = stream.frames or round(_seconds(stream) * _rate(stream))
         return stated or sum(1 for _ in stream.container.demux(stream))
+
+
+def whole_frames(path: str) -> int:
+    """How many frames a cut-off file holds in full, without decoding them."""
+    count = 0
+    with suppress(InputError), _opened(path) as stream:
+        for packet in stream.container.demux(stream):
+            count += packet.size > 0 and not packet.is_corrupt
+    return count
 
 
 def read_video(path: str, stride: int = 1, start: int = 0) -> Iterator[VideoFrame]:

@@ -6,8 +6,22 @@ import numpy as np
 
 from ..datasets.frames import InputFrame
 from ..datasets.image_files import write_image
+from ..datasets.videos import whole_frames
 
 _TICK = Fraction(1, 1000)
+
+
+def _piece(stem: Path, first_frame: int) -> Path:
+    """A resumed run goes on in a file of its own."""
+    return Path(f'{stem}.from_{first_frame:06d}.mp4' if first_frame else f'{stem}.mp4')
+
+
+def first_undrawn_frame(stem: Path, stride: int) -> int:
+    """Of the video whose overlay, in one piece or several, has this path without a suffix."""
+    frame = 0
+    while count := whole_frames(str(_piece(stem, frame))):
+        frame += count * stride
+    return frame
 
 
 class OverlayWriter:
@@ -20,19 +34,18 @@ class OverlayWriter:
 
     def add(self, frame: InputFrame, picture: np.ndarray) -> None:
         if frame.time is None:
+            self.close()
             write_image(self.folder / f'{frame.stem}.jpg', picture)
             return
         import av  # slow to import, and only videos need it
 
         if Path(frame.stem).parent != self._stem:
             self.close()
-            stem = self.folder.absolute() / Path(frame.stem).parent
-            # A resumed run goes on in a file of its own.
-            path = Path(f'{stem}.from_{frame.index:06d}.mp4' if frame.index else f'{stem}.mp4')
+            path = _piece(self.folder.absolute() / Path(frame.stem).parent, frame.index)
             path.parent.mkdir(parents=True, exist_ok=True)
             # Fragmented, so that it plays up to where a killed run left it.
             fragments = dict(movflags='empty_moov+delay_moov', frag_duration='2000000')
-            self._video = av.open(str(path), 'w', options=fragments)
+            self._video = av.open(str(path), 'w', options=dict(fragments, flush_packets='1'))
             self._stem, self._tick = Path(frame.stem).parent, -1
             # Any slower preset takes as long as the default model does.
             stream = self._video.add_stream('libx264', options=dict(preset='ultrafast', crf='25'))
@@ -46,6 +59,6 @@ class OverlayWriter:
 
     def close(self) -> None:
         if self._video is not None:
-            self._video.mux(self._video.streams.video[0].encode())
-            self._video.close()
-            self._video = None
+            video, self._video = self._video, None
+            with video:
+                video.mux(video.streams.video[0].encode())

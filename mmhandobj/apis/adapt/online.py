@@ -96,7 +96,7 @@ class OnlineAdapter:
 
     def save(self, path: str | Path) -> None:
         """Writes a new checkpoint, which `predict` and this class take as a model."""
-        with new_file(Path(path)) as file:
+        with new_file(Path(path).expanduser()) as file:
             write_checkpoint(
                 file, self.model.state_dict(), self._cfg.pretty_text, self._student.classes
             )
