@@ -1,4 +1,6 @@
+import copy
 import json
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -7,13 +9,14 @@ import torch
 from mmdet.structures import DetDataSample
 from mmengine.structures import InstanceData
 from scenes import scenes_config, semi_config
-from support import build, changed_parts, run_on_two_ranks, weights
+from support import build, changed_parts, detection_batch, run_on_two_ranks, weights
 
 from mmhandobj.apis import run_test, run_training
 from mmhandobj.apis.predictor import Predictor
 from mmhandobj.apis.runs import build_runner
 from mmhandobj.datasets.image_files import read_image
 from mmhandobj.errors import InputError
+from mmhandobj.models.detectors import teacher_student
 
 
 def role(state, name):
@@ -123,3 +126,25 @@ def test_an_epoch_loop_is_refused(scenes_dir, tmp_path):
     cfg.train_cfg, cfg.param_scheduler = dict(by_epoch=True, max_epochs=1), None
     with pytest.raises(InputError, match='never ends'):
         build_runner(cfg).train()
+
+
+@pytest.mark.parametrize(('norm_eval', 'passes'), [(True, [4]), (False, [2, 2])])
+def test_the_student_sees_both_branches_in_one_pass_where_that_is_the_same(
+    scenes_dir, tmp_path, monkeypatch, norm_eval, passes
+):
+    cfg = semi_config(scenes_dir, tmp_path)
+    cfg.model.detector.backbone.norm_eval, cfg.model.semi_train_cfg.cls_pseudo_thr = norm_eval, 0.1
+    model, seen = build(cfg.model, 'mmdet').train(), []
+    model.has_teacher.fill_(True)
+    model.student.backbone.register_forward_pre_hook(lambda _, x: seen.append(len(x[0])))
+    views = {n: detection_batch([(96, 128)] * 2) for n in ('sup', 'unsup_teacher', 'unsup_student')}
+    batch = {key: {name: views[name][key] for name in views} for key in views['sup']}
+
+    def losses():
+        torch.manual_seed(0)
+        return model(**model.data_preprocessor(copy.deepcopy(batch), True), mode='loss')
+
+    joined = losses()
+    assert seen == passes
+    monkeypatch.setattr(teacher_student, '_features_in_one_pass', lambda *_: nullcontext())
+    torch.testing.assert_close(joined, losses(), rtol=1e-3, atol=1e-4)

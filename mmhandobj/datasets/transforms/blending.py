@@ -12,10 +12,11 @@ from ...errors import InputError
 
 
 def blend(image: np.ndarray, other: np.ndarray, weight: float) -> np.ndarray:
-    """Returns `weight * image + (1 - weight) * other` as a new array like `image`."""
+    """Returns `weight * image + (1 - weight) * other`, like `image`. It may overwrite `other`."""
     # OpenCV has no half-precision blend.
     work = image.astype(np.float32) if image.dtype == np.float16 else image
-    mixed = cv2.addWeighted(work, weight, other.astype(work.dtype, copy=False), 1 - weight, 0)
+    other = other.astype(work.dtype, copy=False)
+    mixed = cv2.addWeighted(work, weight, other, 1 - weight, 0, dst=other)
     return mixed.astype(image.dtype, copy=False).reshape(image.shape)
 
 

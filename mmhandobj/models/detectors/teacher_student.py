@@ -1,5 +1,6 @@
 """Semi-supervised detectors. `TeacherHook` ends their burn-in and updates their teacher."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,22 @@ from mmdet.structures.bbox import bbox_project
 from mmengine.config import ConfigDict
 from mmengine.structures import InstanceData
 from torch import Tensor
+from torch.nn.modules.batchnorm import _BatchNorm
 
+from ..overrides import overridden
 from ..task_modules.batched import has_area
 
 Samples = list[DetDataSample]
+
+
+def _features_in_one_pass(detector: Any, *batches: Tensor) -> AbstractContextManager:
+    """Spares the detector a pass for each batch, where joining them changes no feature."""
+    mixes_images = any(isinstance(m, _BatchNorm) and m.training for m in detector.modules())
+    if mixes_images or len({batch.shape[1:] for batch in batches}) > 1:
+        return nullcontext()
+    levels = [x.split([*map(len, batches)]) for x in detector.extract_feat(torch.cat(batches))]
+    features = dict(zip(batches, zip(*levels, strict=True), strict=True))
+    return overridden([detector], 'extract_feat', lambda _: features.__getitem__)
 
 
 class BurnInDetector(SemiBaseDetector):
@@ -36,7 +49,8 @@ class BurnInDetector(SemiBaseDetector):
             samples = dict(samples, sup=samples['sup'] + samples['sup_strong'])
         if not self.has_teacher:
             return self.loss_by_gt_instances(inputs['sup'], samples['sup'])
-        losses = super().loss(inputs, samples)
+        with _features_in_one_pass(self.student, inputs['sup'], inputs['unsup_student']):
+            losses = super().loss(inputs, samples)
         counts = [self.count_pseudo_boxes(sample) for sample in samples['unsup_student']]
         return dict(losses, pseudo_boxes_per_image=torch.tensor(sum(counts) / len(counts)))
 

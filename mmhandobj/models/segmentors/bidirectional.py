@@ -12,8 +12,8 @@ from torch import Tensor
 from ...datasets.pseudo_labels import unpack_pseudo_label
 from ...errors import InputError
 from ..losses.mask_losses import weighted_bce
+from ..overrides import call_frozen
 from .hand_segmentor import HandSegmentor
-from .overrides import call_frozen
 from .translation import CycleTranslator, PatchDiscriminator, mean_or_zero
 
 STAGES = ('translate', 'align', 'self-train')

@@ -17,7 +17,7 @@ from ...datasets.pseudo_labels import IGNORE, unpack_pseudo_label
 from ...errors import InputError
 from ...precision import fast_precision
 from ..losses.mask_losses import logit_of_mean, soft_dice, weighted_bce
-from .overrides import image_statistics, overridden
+from ..overrides import image_statistics, overridden
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .overrides import overridden
+from ..overrides import overridden
 
 Features = Tensor | Sequence[Tensor]
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..losses.mask_losses import adversarial_bce
-from .overrides import call_frozen
+from ..overrides import call_frozen
 
 
 @MODELS.register_module()

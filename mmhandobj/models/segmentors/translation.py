@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .overrides import call_frozen
+from ..overrides import call_frozen
 
 # The weights of the BDL paper, beside 1 for the adversarial terms.
 _CYCLE, _PERCEPTUAL, _PERCEPTUAL_CYCLE = 10.0, 0.1, 10.0
