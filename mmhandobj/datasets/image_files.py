@@ -32,8 +32,13 @@ def evenly_spaced(length: int, count: int) -> list[int]:
     return np.unique((np.arange(count) * 2 + 1) * length // (2 * count)).tolist()
 
 
-def find_files(folder: str | Path, suffixes: tuple[str, ...], kind: str) -> list[str]:
-    """The files under `folder` in natural order, less hidden ones. Finding none is an error."""
+def find_files(
+    folder: str | Path, suffixes: tuple[str, ...], kind: str, natural: bool = True
+) -> list[str]:
+    """The files under `folder`, less hidden ones. Finding none is an error.
+
+    `natural` order takes most of the time; without it they are in plain order.
+    """
     if not Path(folder).is_dir():
         raise InputError(f'{folder}: no such folder')
     paths = []
@@ -47,8 +52,8 @@ def find_files(folder: str | Path, suffixes: tuple[str, ...], kind: str) -> list
         ]
     if not paths:
         raise InputError(f'{folder}: no {kind} in this folder (looked for {" ".join(suffixes)})')
-    # Sorted twice, so that names which tie (`01`, `1`) have one order on every file system.
-    return sorted(sorted(paths), key=natural_key)
+    paths.sort()  # so that names which tie (`01`, `1`) have one order on every file system
+    return sorted(paths, key=natural_key) if natural else paths
 
 
 def _read_image_list(list_file: Path) -> list[str]:
@@ -68,11 +73,11 @@ def _read_image_list(list_file: Path) -> list[str]:
     return paths
 
 
-def list_images(source: str | Path) -> list[str]:
+def list_images(source: str | Path, natural: bool = True) -> list[str]:
     """The images under a folder, or those that a text file lists, one a line."""
     source = Path(source).expanduser()
     if not source.is_file():
-        return find_files(source, IMAGE_SUFFIXES, 'image')
+        return find_files(source, IMAGE_SUFFIXES, 'image', natural)
     if source.suffix.lower() in IMAGE_SUFFIXES:
         raise InputError(f'{source}: expected a folder of images or a list file, not one image')
     return _read_image_list(source)

@@ -57,7 +57,7 @@ class BackgroundMixUp(BaseMix):
         cache_mb: float = 256,
     ) -> None:
         super().__init__(alpha, beta, prob)
-        self.paths = list_images(backgrounds)
+        self.paths = list_images(backgrounds, natural=False)
         self._cache: dict[int, np.ndarray] = {}
         self._cache_room = cache_mb * 2**20
 
