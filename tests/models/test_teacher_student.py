@@ -64,8 +64,9 @@ def test_pseudo_boxes_are_logged_and_train_what_the_method_says(run):
 def test_its_checkpoints_predict_and_test_directly(run, scenes_dir, tmp_path, step, who):
     cfg, states = run
     checkpoint = f'{cfg.work_dir}/iter_{step}.pth'
-    plain = Predictor(scenes_dir / 'overfit/iter_300.pth')
-    plain.model.load_state_dict(role(states[step - 1], who))
+    alone = torch.load(scenes_dir / 'overfit/iter_300.pth')
+    torch.save(dict(alone, state_dict=role(states[step - 1], who)), tmp_path / 'alone.pth')
+    plain = Predictor(tmp_path / 'alone.pth')
     images = [read_image(scenes_dir / 'images/0.png')]
     expected, found = (model(images)[0].pred_instances for model in (plain, Predictor(checkpoint)))
     torch.testing.assert_close(found.scores, expected.scores)
