@@ -85,6 +85,9 @@ def read_video(path: str, stride: int = 1, start: int = 0) -> Iterator[VideoFram
         for packet in stream.container.demux(timed):
             if packet.pts is not None:
                 end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            if packet.is_corrupt and (packet.pos or 0) + packet.size >= stream.container.size:
+                damaged += 1  # decoding this stump could cost the frames that are still in flight
+                continue
             try:
                 frames = packet.decode() if packet.stream.index == stream.index else []
             except av.InvalidDataError:
