@@ -6,6 +6,7 @@ import torch
 from support import cli, lines, write_video
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
+from mmhandobj.datasets.frames import InputFrame
 from mmhandobj.datasets.image_files import read_image
 from mmhandobj.demo.run import demo_config
 from mmhandobj.errors import InputError
@@ -99,3 +100,14 @@ def test_a_result_does_not_wait_for_the_next_frame(segment, scene_images):
     for index, found in enumerate(segment.stream(camera(), batch_size=1)):
         assert found['frame'] == index
         answered.release()
+
+
+def test_the_batches_of_a_gpu_give_the_same_frames(segment, scene_images):
+    frames = [
+        InputFrame('', index, image[: 96 if index < 6 else 48], None, '')
+        for index, image in enumerate(scene_images)
+    ]
+    batched, single = segment.predictor._batched(frames, 5), segment.predictor.stream(frames, 1)
+    for (frame, ours), (same_frame, theirs) in zip(batched, single, strict=True):
+        assert frame is same_frame
+        torch.testing.assert_close(ours.seg_logits.data, theirs.seg_logits.data, atol=0.05, rtol=0)
