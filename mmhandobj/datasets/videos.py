@@ -31,7 +31,7 @@ def _opened(path: str) -> Iterator[Any]:
 
     try:
         # Absolute, or FFmpeg would take a name with a colon for a URL.
-        with av.open(str(Path(path).absolute()), metadata_errors='ignore') as container:
+        with av.open(str(Path(path).absolute())) as container:
             if not container.streams.video:
                 raise InputError(f'{path}: it holds no video')
             stream = container.streams.video[0]
