@@ -12,9 +12,9 @@ from mmengine.registry import DefaultScope
 from scenes import scenes_config, write_scenes
 
 from mmhandobj.apis import run_training
-from mmhandobj.datasets.image_files import list_images, read_image
 from mmhandobj.demo.run import demo_config
 from mmhandobj.demo.synthetic import write_demo_data
+from mmhandobj.io.images import list_images, read_image
 
 settings.register_profile('seeded', derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile('seeded')

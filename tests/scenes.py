@@ -7,7 +7,7 @@ import numpy as np
 from support import tiny_detector
 
 from mmhandobj.apis import load_config
-from mmhandobj.datasets.image_files import write_image
+from mmhandobj.io.images import write_image
 
 STATE_COLOURS = dict(none=(230, 230, 230), portable=(60, 220, 60), stationary=(230, 90, 40))
 

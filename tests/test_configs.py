@@ -10,10 +10,10 @@ from mmengine.registry import DefaultScope
 from support import build, changed_parts, weights
 
 from mmhandobj.apis import load_config, run_training
-from mmhandobj.apis.runs import build_runner
+from mmhandobj.apis.train.runs import build_runner
 from mmhandobj.checkpoints import stored_config
-from mmhandobj.paths import CONFIG_DIR
 from mmhandobj.study import load_study
+from mmhandobj.utils.paths import CONFIG_DIR
 
 CONFIGS = sorted(p for p in CONFIG_DIR.glob('*/*.py') if p.parent.name not in ('_base_', 'studies'))
 

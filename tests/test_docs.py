@@ -10,8 +10,8 @@ import pytest
 from mmengine.config import Config
 from support import cli, write_video
 
-from mmhandobj.apis import runs
-from mmhandobj.datasets.image_files import list_images, read_image, write_image
+from mmhandobj.apis.train import runs
+from mmhandobj.io.images import list_images, read_image, write_image
 
 REPO = Path(__file__).parent.parent
 PAGES = [REPO / 'README.md', *sorted((REPO / 'docs').rglob('*.md'))]

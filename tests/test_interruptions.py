@@ -9,10 +9,10 @@ from mishaps import error_without_room, killed_at
 from scenes import semi_config
 from support import changed_parts, cli, lines, write_video
 
-from mmhandobj.apis.runs import latest_checkpoint
-from mmhandobj.datasets.frames import FrameSource
-from mmhandobj.datasets.image_files import list_images
+from mmhandobj.apis.train.runs import latest_checkpoint
 from mmhandobj.demo.run import demo_config
+from mmhandobj.io.frames import FrameSource
+from mmhandobj.io.images import list_images
 
 
 def saved(cfg):

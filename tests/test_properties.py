@@ -11,10 +11,10 @@ from mmdet.registry import DATASETS
 from support import build
 
 from mmhandobj.datasets.detection import HandObjectCocoDataset
-from mmhandobj.datasets.schema import SIDES
 from mmhandobj.datasets.transforms import RandomWarp, ResizeToArea
 from mmhandobj.evaluation import HandObjectMetric
 from mmhandobj.evaluation.hand_mask_metric import overlap_scores
+from mmhandobj.structures.schema import SIDES
 
 sizes = st.tuples(st.integers(1, 300), st.integers(1, 300))
 boxes = st.tuples(

@@ -6,11 +6,11 @@ from scenes import scenes_config
 from support import changed_parts, cli, lines, weights
 
 from mmhandobj.apis import run_test, run_training
-from mmhandobj.apis.runs import latest_checkpoint
+from mmhandobj.apis.train.runs import latest_checkpoint
 from mmhandobj.datasets.detection import HandObjectCocoDataset
-from mmhandobj.datasets.image_files import write_image
 from mmhandobj.demo.run import demo_config
-from mmhandobj.errors import InputError
+from mmhandobj.io.images import write_image
+from mmhandobj.utils.errors import InputError
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from mmengine.logging import MessageHub
 from support import changed_parts, snapshot, weights
 
 from mmhandobj.apis import load_config, run_training
-from mmhandobj.apis.runs import build_runner
+from mmhandobj.apis.train.runs import build_runner
 from mmhandobj.demo.run import demo_config
 
 

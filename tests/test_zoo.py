@@ -8,7 +8,7 @@ import pytest
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
 from mmhandobj.checkpoints import ZOO, checkpoint_path
-from mmhandobj.datasets.image_files import read_image
+from mmhandobj.io.images import read_image
 
 
 def test_the_weights_are_small_and_their_cards_have_their_hashes():

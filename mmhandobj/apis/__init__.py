@@ -1,6 +1,6 @@
 from .adapt import OnlineAdapter
-from .inferencers import HandObjectInferencer, HandSegInferencer
-from .runs import load_config, run_test, run_training
+from .predict.inferencers import HandObjectInferencer, HandSegInferencer
+from .train.runs import load_config, run_test, run_training
 
 __all__ = [
     'HandObjectInferencer',

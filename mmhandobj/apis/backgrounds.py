@@ -7,13 +7,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..datasets.frames import FrameSource
-from ..datasets.image_files import write_image
-from ..errors import InputError
-from ..progress import with_progress
+from ..io.frames import FrameSource
+from ..io.images import write_image
+from ..io.output_folder import require_empty
+from ..utils.errors import InputError
+from ..utils.progress import with_progress
 from ..visualization.layout import grid, put_label
-from .outputs import require_empty
-from .predictor import Predictor
+from .predict.predictor import Predictor
 
 _SHEET_COLUMNS, _SHEET_FRAMES, _THUMBNAIL = 8, 64, (224, 168)
 

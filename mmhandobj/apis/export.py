@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from ..checkpoints import publish, read_checkpoint
-from ..errors import InputError
-from ..files import new_file
+from ..io.atomic import new_file
 from ..models.loading import load_segmentor
 from ..models.segmentors import HandSegmentor
 from ..models.streamlining import streamline
+from ..utils.errors import InputError
 
 _TOLERANCE = 1e-3
 

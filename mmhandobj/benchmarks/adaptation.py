@@ -12,8 +12,8 @@ import torch
 from mmengine.runner import Runner
 
 from ..apis import load_config
-from ..apis.runs import build_runner
-from ..datasets.image_files import list_images, read_image, write_image
+from ..apis.train.runs import build_runner
+from ..io.images import list_images, read_image, write_image
 from ..models.losses.mask_losses import weighted_bce
 from ..models.segmentors import BayesianSegmentor
 from .inputs import photo

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..datasets.frames import InputFrame
+from ..io.frames import InputFrame
 from ..visualization.overlay_writer import OverlayWriter
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from mmdet.datasets.transforms import MixUp
 
-from ..datasets.image_files import read_image, write_image
 from ..datasets.transforms import BackgroundMixUp
+from ..io.images import read_image, write_image
 from .inputs import photo
 from .timing import Comparison, median_seconds
 

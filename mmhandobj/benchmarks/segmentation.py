@@ -11,8 +11,8 @@ from mmengine.registry import MODELS, DefaultScope
 from torch import Tensor
 
 from ..apis import HandSegInferencer, load_config
-from ..apis.predict import PredictOptions, predict
-from ..datasets.frames import FrameSource
+from ..apis.predict.files import PredictOptions, predict
+from ..io.frames import FrameSource
 from ..models.segmentors import BayesianSegmentor
 from ..models.streamlining import streamline
 from .inputs import panning_video, photo

@@ -9,9 +9,9 @@ from typing import BinaryIO
 import torch
 from torch import nn
 
-from ..errors import InputError
+from ..structures.format_version import FORMAT_VERSION
 from ..upstream.checkpoint_pickle import load_from_local
-from ..upstream.checkpoint_saving import FORMAT_VERSION
+from ..utils.errors import InputError
 from .published import PUBLISHED, ZOO, check_version, checkpoint_path, load_from_published
 
 

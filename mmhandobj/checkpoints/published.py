@@ -12,9 +12,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ..errors import InputError
-from ..paths import WEIGHTS_DIR
-from ..upstream.checkpoint_saving import FORMAT_VERSION
+from ..structures.format_version import FORMAT_VERSION
+from ..utils.errors import InputError
+from ..utils.paths import WEIGHTS_DIR
 from .stored_config import stored_config
 
 ZOO = ('hands-fast', 'hands-accurate', 'hand-object')

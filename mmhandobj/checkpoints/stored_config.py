@@ -6,7 +6,7 @@ from typing import Any
 
 from mmengine.config import Config
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 # mmengine imports a `type` with dots in it, and mmcv evaluates the `type` of an NMS.
 _REGISTERED_NAME = re.compile(r'((mmdet|mmseg|mmengine)\.)?[A-Z]\w*|nms|soft_nms')

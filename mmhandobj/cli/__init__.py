@@ -9,8 +9,8 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..allocator import reuse_freed_memory
-from ..errors import InputError
+from ..utils.allocator import reuse_freed_memory
+from ..utils.errors import InputError
 
 COMMANDS = (
     'train',
@@ -53,4 +53,4 @@ def main(argv: Sequence[str] | None = None) -> None:
     except (InputError, OSError) as error:
         # An error from a loader worker arrives with its traceback in the message.
         message = str(error).strip().splitlines()[-1]
-        sys.exit(f'error: {message.removeprefix("mmhandobj.errors.InputError: ")}')
+        sys.exit('error: ' + message.removeprefix(f'{InputError.__module__}.InputError: '))

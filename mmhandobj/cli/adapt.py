@@ -3,7 +3,7 @@
 import argparse
 
 from ..apis.adapt import AdaptOptions, adapt
-from ..datasets.frames import FrameSource
+from ..io.frames import FrameSource
 from .options import add_input_arguments, positive_int
 
 

@@ -3,8 +3,8 @@
 import argparse
 
 from ..apis.backgrounds import contact_sheet_path, pick_backgrounds
-from ..apis.predictor import Predictor
-from ..datasets.frames import FrameSource
+from ..apis.predict.predictor import Predictor
+from ..io.frames import FrameSource
 from .options import add_frame_arguments, add_model_arguments
 
 

@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 from ..apis import load_config
-from ..apis.browse import browse
-from ..apis.outputs import require_empty
+from ..apis.train.browse import browse
+from ..io.output_folder import require_empty
 from .options import add_config_arguments, positive_int
 
 

@@ -2,10 +2,10 @@
 
 import argparse
 
-from ..apis.outputs import require_empty
-from ..datasets.frames import FrameSource
-from ..datasets.image_files import write_image
-from ..progress import with_progress
+from ..io.frames import FrameSource
+from ..io.images import write_image
+from ..io.output_folder import require_empty
+from ..utils.progress import with_progress
 from .options import add_frame_arguments
 
 

@@ -4,9 +4,9 @@ import argparse
 
 from mmengine.dist import init_dist
 
-from ..apis.predict import PredictOptions, predict
-from ..apis.predictor import Predictor
-from ..datasets.frames import FrameSource
+from ..apis.predict.files import PredictOptions, predict
+from ..apis.predict.predictor import Predictor
+from ..io.frames import FrameSource
 from .options import add_frame_arguments, add_launcher_arguments, add_model_arguments
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from mmengine.config import Config
 
 from ..apis import run_test
-from ..apis.outputs import require_empty
-from ..apis.runs import add_hook
-from ..errors import InputError
+from ..apis.train.runs import add_hook
+from ..io.output_folder import require_empty
+from ..utils.errors import InputError
 from .options import add_runner_arguments, runner_config
 
 

@@ -3,7 +3,7 @@
 import argparse
 
 from ..apis import run_training
-from ..errors import InputError
+from ..utils.errors import InputError
 from .options import add_runner_arguments, runner_config
 
 

@@ -6,10 +6,10 @@ from mmengine.registry import MODELS, DefaultScope
 
 from ..apis import load_config
 from ..checkpoints import load_all_weights, read_checkpoint, write_checkpoint
-from ..datasets.schema import CLASSES, MASK_CLASSES
-from ..errors import InputError
-from ..files import new_file
-from ..paths import CONFIG_DIR
+from ..io.atomic import new_file
+from ..structures.schema import CLASSES, MASK_CLASSES
+from ..utils.errors import InputError
+from ..utils.paths import CONFIG_DIR
 from . import shan, uma
 
 

@@ -5,7 +5,7 @@ import re
 import torch
 from torch import Tensor
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 CONFIG = 'hand_object/shan_r101_c4_100doh.py'
 

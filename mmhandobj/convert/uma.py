@@ -4,7 +4,7 @@ import re
 
 from torch import Tensor
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 CONFIG = 'bayesian/refinenet_r101_released_20e_egtea.py'
 

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 REPOSITORY = 'https://github.com/cai-mj/UMA'
 DATASETS = ('UTG', 'Yale_Human_Grasp')

@@ -5,9 +5,9 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import replacing
-from .text_files import parsing, read_json
+from ..io.atomic import replacing
+from ..io.text import parsing, read_json
+from ..utils.errors import InputError
 
 
 def choose_labelled(names: Iterable[str], percent: float, seed: int) -> set[str]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
-from .image_files import IMAGE_SUFFIXES, find_files
-from .schema import SIDES
-from .text_files import parsing, read_json
+from ..io.images import IMAGE_SUFFIXES, find_files
+from ..io.text import parsing, read_json
+from ..structures.schema import SIDES
+from ..utils.errors import InputError
 
 
 def polygons(entities: list[dict]) -> list[np.ndarray]:

@@ -16,11 +16,11 @@ from mmengine.config import Config
 from mmengine.runner import Runner
 
 from ..apis import load_config, run_training
-from ..apis.outputs import require_empty
-from ..apis.runs import build_test_runner
-from ..datasets.image_files import list_images, read_image, write_image
+from ..apis.train.runs import build_test_runner
 from ..datasets.transforms import BackgroundMixUp
-from ..paths import CONFIG_DIR
+from ..io.images import list_images, read_image, write_image
+from ..io.output_folder import require_empty
+from ..utils.paths import CONFIG_DIR
 from ..visualization.layout import grid, put_label
 from ..visualization.samples import draw_prediction
 from .synthetic import write_demo_data

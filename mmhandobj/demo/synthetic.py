@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..datasets.image_files import write_image
+from ..io.images import write_image
 
 WIDTH, HEIGHT = 128, 96
 

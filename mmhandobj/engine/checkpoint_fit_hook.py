@@ -4,7 +4,7 @@ from mmengine.registry import HOOKS
 from mmengine.runner import Runner
 
 from ..checkpoints import load_all_weights
-from ..errors import InputError
+from ..utils.errors import InputError
 
 
 def bare_model(runner: Runner) -> BaseModel:

@@ -9,8 +9,8 @@ from mmengine.hooks import Hook
 from mmengine.registry import HOOKS
 from mmengine.runner import Runner
 
-from ..datasets.frames import unique_stems
-from ..datasets.image_files import read_image, write_image
+from ..io.frames import unique_stems
+from ..io.images import read_image, write_image
 from ..visualization.samples import draw_prediction
 
 

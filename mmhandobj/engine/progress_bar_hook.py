@@ -4,7 +4,7 @@ from mmengine.hooks import Hook
 from mmengine.registry import HOOKS
 from mmengine.runner import Runner
 
-from ..progress import with_progress
+from ..utils.progress import with_progress
 
 
 @HOOKS.register_module()

@@ -12,7 +12,7 @@ from mmseg.registry import DATASETS, TASK_UTILS
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 
 class PseudoLabelRule(abc.ABC):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import cv2
 
-from ..datasets.image_files import read_image, write_image
-from ..datasets.text_files import write_json
+from ..io.images import read_image, write_image
+from ..io.text import write_json
+from ..structures.format_version import FORMAT_VERSION
 from ..visualization.layout import grid, put_label
 from ..visualization.masks import draw_uncertainty
 from .labeller import Estimate
@@ -28,7 +29,7 @@ class RoundLog:
     scores: list[dict[str, float]] = field(default_factory=list)
 
     def write(self, folder: Path) -> None:
-        write_json(folder / 'rounds.json', dict(format_version=1, **asdict(self)))
+        write_json(folder / 'rounds.json', dict(format_version=FORMAT_VERSION, **asdict(self)))
 
 
 def draw_round(folder: Path, finished_rounds: int, frames: Iterable[Estimate]) -> None:

@@ -6,7 +6,7 @@ from mmengine.hooks import Hook
 from mmengine.registry import HOOKS
 from mmengine.runner import Runner
 
-from ..errors import InputError
+from ..utils.errors import InputError
 from .checkpoint_fit_hook import bare_model
 
 _MOST_UNSET = 0.2

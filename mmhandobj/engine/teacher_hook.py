@@ -5,7 +5,7 @@ from mmdet.registry import HOOKS
 from mmengine.hooks import Hook
 from mmengine.runner import IterBasedTrainLoop, Runner
 
-from ..errors import InputError
+from ..utils.errors import InputError
 from .checkpoint_fit_hook import bare_model
 
 

@@ -13,14 +13,14 @@ from mmseg.registry import HOOKS, TASK_UTILS
 from torch.utils.data import DataLoader
 
 from ..checkpoints import load_all_weights
-from ..datasets.image_files import evenly_spaced, write_image
-from ..datasets.pseudo_labels import pack_pseudo_label
 from ..datasets.segmentation import TargetImageDataset, target_datasets
-from ..errors import InputError
+from ..io.images import evenly_spaced, write_image
 from ..models.loading import load_segmentor
 from ..models.segmentors import HandSegmentor
 from ..models.segmentors.views import Views
 from ..models.streamlining import streamline
+from ..structures.pseudo_labels import pack_pseudo_label
+from ..utils.errors import InputError
 from .checkpoint_fit_hook import bare_model
 from .labeller import Estimate, estimates
 from .round_log import RoundLog, draw_round, has_converged

@@ -4,7 +4,7 @@ from pathlib import Path
 from mmdet.evaluation import DumpDetResults
 from mmdet.registry import METRICS
 
-from ..files import replacing
+from ..io.atomic import replacing
 
 
 @METRICS.register_module()

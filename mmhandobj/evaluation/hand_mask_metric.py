@@ -6,8 +6,8 @@ from mmengine.evaluator import BaseMetric
 from mmseg.registry import METRICS
 from torch.nn import functional as F
 
-from ..datasets.pseudo_labels import IGNORE
-from ..errors import InputError
+from ..structures.pseudo_labels import IGNORE
+from ..utils.errors import InputError
 
 
 def overlap_scores(intersections: np.ndarray, unions: np.ndarray) -> dict[str, float]:

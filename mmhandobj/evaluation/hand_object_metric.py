@@ -8,8 +8,8 @@ from mmdet.evaluation.functional import bbox_overlaps
 from mmdet.registry import METRICS
 from mmengine.evaluator import BaseMetric
 
-from ..datasets.schema import ANY_OBJECT, NO_CONTACT, PORTABLE, UNKNOWN
-from ..errors import InputError
+from ..structures.schema import ANY_OBJECT, NO_CONTACT, PORTABLE, UNKNOWN
+from ..utils.errors import InputError
 from .average_precision import judge, match, summarise
 
 Instances = dict[str, np.ndarray]

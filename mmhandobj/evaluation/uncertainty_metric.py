@@ -8,7 +8,7 @@ from mmengine.evaluator import BaseMetric
 from mmseg.registry import METRICS
 from torch import Tensor
 
-from ..datasets.pseudo_labels import IGNORE
+from ..structures.pseudo_labels import IGNORE
 
 _BINS, _SMALLEST = 256, 1e-16
 

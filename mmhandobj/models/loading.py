@@ -14,7 +14,7 @@ from mmengine.model import revert_sync_batchnorm
 from mmengine.registry import MODELS, DefaultScope
 
 from ..checkpoints import load_all_weights, read_checkpoint, stored_config
-from ..errors import InputError
+from ..utils.errors import InputError
 from .segmentors import HandSegmentor
 
 

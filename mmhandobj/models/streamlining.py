@@ -11,7 +11,7 @@ from timm.models.resnet import BasicBlock, Bottleneck
 from torch import nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from ..precision import fast_dtype
+from ..utils.precision import fast_dtype
 from .backbones.low_rank import merge_adapters
 
 # In these, a batch norm that is declared right after a convolution is all that reads its output.

@@ -11,7 +11,7 @@ from mmengine.runner import Runner
 
 from ..apis import load_config
 from ..checkpoints import checkpoint_path
-from ..errors import InputError
+from ..utils.errors import InputError
 
 # A config's other entries are only variables that these were built from.
 _RUNNER_KEYS = set(inspect.signature(Runner).parameters) - {'work_dir'}

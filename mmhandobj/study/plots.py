@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..engine.round_log import has_converged
-from ..files import replacing
+from ..io.atomic import replacing
 
 Rows = dict[str, list[dict]]
 MEAN_UNCERTAINTY = 'Mean uncertainty'

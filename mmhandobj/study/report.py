@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..files import replacing
+from ..io.atomic import replacing
 from .plan import Study
 from .plots import Rows, draw_plot
 

@@ -6,11 +6,10 @@ import sys
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from ..datasets.text_files import read_json, write_json
-from ..errors import InputError
+from ..io.text import read_json, write_json
+from ..structures.format_version import FORMAT_VERSION
+from ..utils.errors import InputError
 from .plan import Job, Study
-
-FORMAT_VERSION = 1
 
 
 def _start(job: Job, pool: ThreadPoolExecutor, threads: int) -> Future:

@@ -7,9 +7,9 @@ from pathlib import Path
 import torch
 from mmengine.config import Config
 
-from ..allocator import reuse_freed_memory
 from ..apis import run_test, run_training
-from ..datasets.text_files import read_json, write_json
+from ..io.text import read_json, write_json
+from ..utils.allocator import reuse_freed_memory
 
 
 def work(cfg: Config, trains: bool) -> None:

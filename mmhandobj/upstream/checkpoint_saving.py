@@ -14,9 +14,8 @@ import torch
 from mmengine.hooks import CheckpointHook
 from mmengine.runner import runner
 
-from ..files import replacing
-
-FORMAT_VERSION = 1
+from ..io.atomic import replacing
+from ..structures.format_version import FORMAT_VERSION
 
 
 def apply() -> None:

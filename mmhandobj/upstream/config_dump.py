@@ -8,7 +8,7 @@ from pathlib import Path
 from mmengine.dist import master_only
 from mmengine.runner import Runner
 
-from ..files import replacing
+from ..io.atomic import replacing
 
 _HEADING = b"# The full config of this folder's run.\n"
 

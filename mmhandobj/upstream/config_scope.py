@@ -2,7 +2,7 @@
 
 from mmengine.config import Config
 
-from ..paths import CONFIG_DIR
+from ..utils.paths import CONFIG_DIR
 
 PREFIX = 'mmhandobj::'
 

@@ -9,7 +9,7 @@ from mmengine.device import get_device
 from mmengine.optim import OptimWrapper
 from mmengine.registry import OPTIM_WRAPPERS
 
-from ..precision import fast_precision
+from ..utils.precision import fast_precision
 
 
 class CpuAmpOptimWrapper(OptimWrapper):

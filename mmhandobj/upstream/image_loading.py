@@ -9,12 +9,12 @@ from pathlib import Path
 import cv2
 from mmcv.transforms import LoadImageFromFile
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 
 def apply() -> None:
     # Not at the top: the datasets need `mmcv._ext` to be in place.
-    from ..datasets.image_files import read_image
+    from ..io.images import read_image
 
     load = LoadImageFromFile.transform
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from mmengine.structures import InstanceData
 
-from ..datasets.schema import CONTACTS, SIDES, UNKNOWN
+from ..structures.schema import CONTACTS, SIDES, UNKNOWN
 from .layout import put_label
 
 _SIDE_COLOURS = ((255, 150, 40), (70, 70, 255))

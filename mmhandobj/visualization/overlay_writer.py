@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..datasets.frames import InputFrame
-from ..datasets.image_files import write_image
-from ..datasets.videos import whole_frames
+from ..io.frames import InputFrame
+from ..io.images import write_image
+from ..io.videos import whole_frames
 
 _TICK = Fraction(1, 1000)
 

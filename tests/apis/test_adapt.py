@@ -7,8 +7,8 @@ from support import changed_parts, cli, snapshot, weights
 
 from mmhandobj.apis import HandSegInferencer, OnlineAdapter
 from mmhandobj.apis.adapt import AdaptOptions, adapt, guard
-from mmhandobj.datasets.frames import FrameSource
-from mmhandobj.datasets.image_files import list_images, read_image, write_image
+from mmhandobj.io.frames import FrameSource
+from mmhandobj.io.images import list_images, read_image, write_image
 
 
 @pytest.fixture

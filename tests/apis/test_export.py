@@ -9,9 +9,9 @@ from mmseg.registry import DATASETS
 from support import build, cli, lines
 
 from mmhandobj.apis import HandSegInferencer
-from mmhandobj.apis.predictor import Predictor
+from mmhandobj.apis.predict.predictor import Predictor
 from mmhandobj.datasets.detection import HandObjectCocoDataset
-from mmhandobj.datasets.image_files import read_image
+from mmhandobj.io.images import read_image
 from mmhandobj.models.backbones.low_rank import add_adapters, merge_adapters
 
 

@@ -6,10 +6,10 @@ import torch
 from support import cli, lines, write_video
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
-from mmhandobj.datasets.frames import InputFrame
-from mmhandobj.datasets.image_files import read_image
 from mmhandobj.demo.run import demo_config
-from mmhandobj.errors import InputError
+from mmhandobj.io.frames import InputFrame
+from mmhandobj.io.images import read_image
+from mmhandobj.utils.errors import InputError
 
 
 @pytest.fixture(scope='module')

@@ -9,8 +9,8 @@ import torch
 from scenes import semi_config
 from support import cli, lines, write_video
 
-from mmhandobj.datasets.frames import FrameSource
-from mmhandobj.datasets.image_files import list_images, read_image, write_image
+from mmhandobj.io.frames import FrameSource
+from mmhandobj.io.images import list_images, read_image, write_image
 
 
 def test_predict_writes_hands_with_their_objects(scenes_dir, detector_checkpoint, tmp_path):

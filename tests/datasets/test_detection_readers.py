@@ -8,8 +8,8 @@ from support import build
 from mmhandobj.cli import main
 from mmhandobj.datasets.detection.doh_voc import read_voc_xml
 from mmhandobj.datasets.detection.visor import visor_boxes
-from mmhandobj.datasets.image_files import write_image
-from mmhandobj.errors import InputError
+from mmhandobj.io.images import write_image
+from mmhandobj.utils.errors import InputError
 
 IMAGE = np.zeros((50, 100, 3), np.uint8)
 HAND = dict(bbox=[10, 10, 30, 40], bbox_label=0, ignore_flag=0, side=1, contact=3, link=1)

@@ -6,10 +6,10 @@ from mmseg.registry import DATASETS
 from PIL import Image
 from support import build
 
-from mmhandobj.datasets.image_files import write_image
-from mmhandobj.datasets.mask_files import read_hand_mask
-from mmhandobj.datasets.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
-from mmhandobj.errors import InputError
+from mmhandobj.io.images import write_image
+from mmhandobj.io.masks import read_hand_mask
+from mmhandobj.structures.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
+from mmhandobj.utils.errors import InputError
 
 MASK = np.zeros((24, 32), np.uint8)
 MASK[5:15, 9:20] = 1

@@ -10,8 +10,8 @@ from pycocotools import mask as coco_mask
 from scipy.io import savemat
 from support import build
 
-from mmhandobj.datasets.image_files import write_image
-from mmhandobj.errors import InputError
+from mmhandobj.io.images import write_image
+from mmhandobj.utils.errors import InputError
 
 
 def masks(kind, **options):

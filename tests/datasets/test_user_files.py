@@ -9,12 +9,12 @@ from mmcv.transforms import LoadImageFromFile
 from PIL import Image, ImageOps
 from support import cli, lines, write_video
 
-from mmhandobj.datasets import image_files
 from mmhandobj.datasets.detection import DohVocDataset
-from mmhandobj.datasets.frames import FrameSource
-from mmhandobj.datasets.image_files import image_size, read_image, write_image
 from mmhandobj.datasets.transforms import LoadHandMask
-from mmhandobj.errors import InputError
+from mmhandobj.io import images
+from mmhandobj.io.frames import FrameSource
+from mmhandobj.io.images import image_size, read_image, write_image
+from mmhandobj.utils.errors import InputError
 
 RGB = np.zeros((32, 48, 3), np.uint8)
 RGB[:16, :32], RGB[16:] = (204, 51, 0), (0, 102, 255)
@@ -86,7 +86,7 @@ def test_a_huge_image_is_refused_from_its_header(tmp_path, monkeypatch, size, li
     content = bytearray((tmp_path / 'a.bmp').read_bytes())
     content[18:26] = struct.pack('<ii', *size)
     (tmp_path / 'a.bmp').write_bytes(content)
-    monkeypatch.setattr(image_files.cv2, 'imdecode', None)
+    monkeypatch.setattr(images.cv2, 'imdecode', None)
     with pytest.raises(InputError, match=limit):
         read_image(tmp_path / 'a.bmp')
 

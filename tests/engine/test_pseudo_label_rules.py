@@ -3,8 +3,8 @@ import torch
 from mmseg.registry import TASK_UTILS
 from support import build
 
-from mmhandobj.datasets.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
 from mmhandobj.engine import ClassBalancedSelection
+from mmhandobj.structures.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
 
 
 def test_a_true_mask_is_a_pseudo_label_of_full_weight():

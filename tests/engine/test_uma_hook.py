@@ -7,12 +7,12 @@ import torch
 from support import changed_parts, run_on_two_ranks, snapshot, weights
 
 from mmhandobj.apis import HandSegInferencer, run_test, run_training
-from mmhandobj.apis.runs import build_runner
-from mmhandobj.datasets.pseudo_labels import unpack_pseudo_label
+from mmhandobj.apis.train.runs import build_runner
 from mmhandobj.demo.run import demo_config
 from mmhandobj.engine import UncertaintyWeighting
 from mmhandobj.engine.round_log import has_converged
-from mmhandobj.errors import InputError
+from mmhandobj.structures.pseudo_labels import unpack_pseudo_label
+from mmhandobj.utils.errors import InputError
 
 
 def history(cfg):

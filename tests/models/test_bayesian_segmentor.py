@@ -6,10 +6,10 @@ from mmseg.structures import SegDataSample
 from support import build, changed_parts, snapshot
 
 from mmhandobj.apis import load_config
-from mmhandobj.datasets.pseudo_labels import pack_pseudo_label
-from mmhandobj.errors import InputError
 from mmhandobj.models.overrides import image_statistics
 from mmhandobj.models.segmentors.monte_carlo import DropoutMasks, mean_and_variance, sample_network
+from mmhandobj.structures.pseudo_labels import pack_pseudo_label
+from mmhandobj.utils.errors import InputError
 
 WIDTHS = (8, 8, 16, 16)
 BACKBONE = dict(

@@ -6,11 +6,11 @@ from scenes import scenes_config
 from support import build, detection_batch, tiny_detector
 
 from mmhandobj.apis import run_test
-from mmhandobj.datasets.schema import ANY_OBJECT, NO_CONTACT, UNKNOWN
-from mmhandobj.errors import InputError
 from mmhandobj.models.losses import SoftmaxFocalLoss
 from mmhandobj.models.losses.attribute_losses import contact_loss, side_loss
 from mmhandobj.models.roi_heads.links import context_boxes, encode_offsets, nearest_objects
+from mmhandobj.structures.schema import ANY_OBJECT, NO_CONTACT, UNKNOWN
+from mmhandobj.utils.errors import InputError
 
 SIZES = [(96, 128), (64, 90)]
 

@@ -5,7 +5,7 @@ from support import build
 
 from mmhandobj.models.decode_heads.refinenet_head import ChainedResidualPooling, ResidualConvUnit
 from mmhandobj.models.segmentors.monte_carlo import dropout_layers
-from mmhandobj.paths import CONFIG_DIR
+from mmhandobj.utils.paths import CONFIG_DIR
 
 
 def make_multiplier(conv, factor):

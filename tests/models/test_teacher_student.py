@@ -12,11 +12,11 @@ from scenes import scenes_config, semi_config
 from support import build, changed_parts, detection_batch, run_on_two_ranks, weights
 
 from mmhandobj.apis import run_test, run_training
-from mmhandobj.apis.predictor import Predictor
-from mmhandobj.apis.runs import build_runner
-from mmhandobj.datasets.image_files import read_image
-from mmhandobj.errors import InputError
+from mmhandobj.apis.predict.predictor import Predictor
+from mmhandobj.apis.train.runs import build_runner
+from mmhandobj.io.images import read_image
 from mmhandobj.models.detectors import teacher_student
+from mmhandobj.utils.errors import InputError
 
 
 def role(state, name):

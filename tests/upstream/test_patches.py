@@ -12,10 +12,10 @@ from mmengine.logging import HistoryBuffer
 from mmengine.registry import OPTIM_WRAPPERS
 from mmengine.runner import CheckpointLoader
 
-from mmhandobj import precision
 from mmhandobj.apis import run_training
 from mmhandobj.demo.run import demo_config
 from mmhandobj.upstream import opencv_libgl
+from mmhandobj.utils import precision
 
 
 class Call:

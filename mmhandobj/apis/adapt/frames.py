@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ...datasets.frames import FrameSource
-from ...datasets.image_files import write_image
-from ...datasets.text_files import read_json, write_json
 from ...datasets.transforms.geometric import resized, size_with_area
-from ...progress import with_progress
+from ...io.frames import FrameSource
+from ...io.images import write_image
+from ...io.text import read_json, write_json
+from ...utils.progress import with_progress
 
 _PIXELS, _HELD_OUT_EVERY = 640 * 480, 5
 

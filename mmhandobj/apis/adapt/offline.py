@@ -11,20 +11,20 @@ import numpy as np
 from mmengine.config import Config
 
 from ...checkpoints import read_checkpoint, write_checkpoint
-from ...datasets.frames import FrameSource
-from ...datasets.image_files import evenly_spaced, read_image
-from ...datasets.text_files import read_json
 from ...engine.labeller import Estimate, estimates
-from ...errors import InputError
 from ...evaluation.uncertainty_metric import frame_doubt
-from ...files import replacing
+from ...io.atomic import replacing
+from ...io.frames import FrameSource
+from ...io.images import evenly_spaced, read_image
+from ...io.output_folder import open_run
+from ...io.text import read_json
 from ...models.loading import LoadedModel, load_segmentor
 from ...models.segmentors.views import Views
 from ...models.streamlining import streamline
+from ...utils.errors import InputError
 from ...visualization.masks import draw_mask
-from ..outputs import open_run
-from ..results import HandMaps
-from ..runs import run_training
+from ..predict.results import HandMaps
+from ..train.runs import run_training
 from . import guard
 from .frames import SavedFrame, save_frames
 from .recipe import adaptation_config

@@ -10,16 +10,16 @@ from mmengine.optim import build_optim_wrapper
 from mmengine.registry import MODELS, DefaultScope
 
 from ...checkpoints import write_checkpoint
-from ...datasets.image_files import as_bgr
-from ...datasets.pseudo_labels import pack_pseudo_label
 from ...engine.labeller import Estimate, estimates
 from ...engine.pseudo_label_rules import UncertaintyWeighting
-from ...errors import InputError
-from ...files import new_file
+from ...io.atomic import new_file
+from ...io.images import as_bgr
 from ...models.loading import load_segmentor
 from ...models.segmentors.views import Views
 from ...models.streamlining import streamline
-from ..results import HandMaps
+from ...structures.pseudo_labels import pack_pseudo_label
+from ...utils.errors import InputError
+from ..predict.results import HandMaps
 from .guard import shows_a_hand
 from .recipe import adaptation_config
 

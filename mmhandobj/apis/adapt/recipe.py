@@ -5,8 +5,8 @@ import copy
 from mmengine.config import Config
 
 from ...models.loading import LoadedModel
-from ...paths import CONFIG_DIR
-from ..runs import load_config
+from ...utils.paths import CONFIG_DIR
+from ..train.runs import load_config
 
 
 def adaptation_config(student: LoadedModel) -> Config:

@@ -10,8 +10,8 @@ from typing import Any
 
 from mmdet.datasets import BaseDetDataset
 
-from ...errors import InputError
-from ..schema import CLASSES, CONTACTS, NO_CONTACT, SIDES, UNKNOWN
+from ...structures.schema import CLASSES, CONTACTS, NO_CONTACT, SIDES, UNKNOWN
+from ...utils.errors import InputError
 from ..splitting import choose_labelled
 
 

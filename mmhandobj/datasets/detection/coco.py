@@ -5,7 +5,7 @@ from typing import Any
 
 from mmdet.registry import DATASETS
 
-from ..text_files import or_none, parsing, read_json
+from ...io.text import or_none, parsing, read_json
 from .base import Box, Frame, HandObjectDataset
 
 

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 from mmdet.registry import DATASETS
 
-from ..image_files import find_files
-from ..schema import CONTACTS, SIDES
-from ..text_files import or_none, parsing, read_lines
+from ...io.images import find_files
+from ...io.text import or_none, parsing, read_lines
+from ...structures.schema import CONTACTS, SIDES
 from .base import Box, Frame, HandObjectDataset
 
 _CORNERS = ('xmin', 'ymin', 'xmax', 'ymax')

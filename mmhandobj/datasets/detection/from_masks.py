@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 from mmdet.registry import DATASETS
 
-from ..mask_files import read_hand_mask
+from ...io.masks import read_hand_mask
 from ..segmentation.mask_folders import pair_by_stem
 from .base import Box, Frame, HandObjectDataset
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from mmdet.registry import DATASETS
 
-from ..image_files import list_images
+from ...io.images import list_images
 from .base import Frame, HandObjectDataset
 
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 from mmdet.registry import DATASETS
 
-from ..text_files import parsing
+from ...io.text import parsing
 from ..visor_files import hand_parts, polygons, read_visor
 from .base import Box, Frame, HandObjectDataset
 

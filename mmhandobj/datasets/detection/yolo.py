@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from mmdet.registry import DATASETS
 
-from ...errors import InputError
-from ..image_files import image_size, list_images
-from ..text_files import parsing, read_lines
+from ...io.images import image_size, list_images
+from ...io.text import parsing, read_lines
+from ...utils.errors import InputError
 from .base import Box, Frame, HandObjectDataset
 
 

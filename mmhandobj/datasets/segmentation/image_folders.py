@@ -7,7 +7,7 @@ from typing import Any
 from mmengine.dataset import BaseDataset, Compose
 from mmseg.registry import DATASETS
 
-from ..image_files import list_images
+from ...io.images import list_images
 from .mask_folders import HAND_METAINFO
 
 

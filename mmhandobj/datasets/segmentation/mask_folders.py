@@ -8,9 +8,9 @@ from typing import Any
 from mmengine.dataset import BaseDataset
 from mmseg.registry import DATASETS
 
-from ...errors import InputError
-from ..image_files import IMAGE_SUFFIXES, find_files
-from ..schema import MASK_CLASSES
+from ...io.images import IMAGE_SUFFIXES, find_files
+from ...structures.schema import MASK_CLASSES
+from ...utils.errors import InputError
 
 HAND_METAINFO = dict(classes=MASK_CLASSES, palette=[[0, 0, 0], [0, 200, 120]])
 

@@ -10,12 +10,12 @@ from pycocotools import mask as coco_mask
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
-from ...errors import InputError
+from ...io.images import IMAGE_SUFFIXES, find_files
+from ...io.text import parsing
+from ...structures.schema import CLASSES
+from ...utils.errors import InputError
 from ..detection.base import Frame
 from ..detection.coco import HandObjectCocoDataset
-from ..image_files import IMAGE_SUFFIXES, find_files
-from ..schema import CLASSES
-from ..text_files import parsing
 from ..visor_files import hand_parts, polygons, read_visor
 from .mask_folders import HAND_METAINFO
 

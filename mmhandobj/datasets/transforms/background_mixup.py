@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from mmdet.registry import TRANSFORMS
 
-from ...errors import InputError
-from ..image_files import list_images, read_image
+from ...io.images import list_images, read_image
+from ...utils.errors import InputError
 from .blending import BaseMix, blend
 
 

@@ -8,7 +8,7 @@ from mmcv.transforms import BaseTransform
 from mmengine.dist import get_rank
 from torch.utils.data import get_worker_info
 
-from ...errors import InputError
+from ...utils.errors import InputError
 
 
 def blend(image: np.ndarray, other: np.ndarray, weight: float) -> np.ndarray:

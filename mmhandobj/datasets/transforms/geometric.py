@@ -5,7 +5,7 @@ import numpy as np
 from mmcv.transforms import BaseTransform
 from mmengine.registry import TRANSFORMS
 
-from ..pseudo_labels import IGNORE
+from ...structures.pseudo_labels import IGNORE
 
 
 def resized(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:

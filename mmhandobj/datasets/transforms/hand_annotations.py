@@ -7,9 +7,9 @@ import torch
 from mmdet.datasets.transforms import LoadAnnotations, PackDetInputs
 from mmdet.registry import TRANSFORMS
 
-from ...errors import InputError
-from ..schema import UNKNOWN
-from .hand_boxes import CONTACT, KEY, OBJECT_KEY, SIDE, HandBoxes
+from ...structures.hand_boxes import CONTACT, KEY, OBJECT_KEY, SIDE, HandBoxes
+from ...structures.schema import UNKNOWN
+from ...utils.errors import InputError
 
 # Keys never repeat within a process, so links stay apart when images are mixed.
 _keys = itertools.count()

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from mmdet.registry import DATASETS, TRANSFORMS
 
-from ...errors import InputError
+from ...structures.hand_boxes import HandBoxes
+from ...utils.errors import InputError
 from .blending import BaseMix, blend
-from .hand_boxes import HandBoxes
 
 
 @TRANSFORMS.register_module()

@@ -8,9 +8,9 @@ from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
 from pycocotools import mask as coco_mask
 
-from ...errors import InputError
-from ..mask_files import read_hand_mask, read_mask_values
-from ..pseudo_labels import IGNORE
+from ...io.masks import read_hand_mask, read_mask_values
+from ...structures.pseudo_labels import IGNORE
+from ...utils.errors import InputError
 from .hand_annotations import check_annotated_size
 
 

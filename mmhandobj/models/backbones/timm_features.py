@@ -11,7 +11,7 @@ from mmengine.registry import MODELS
 from timm.models.resnet import BasicBlock, Bottleneck
 from torch import Tensor, nn
 
-from ...errors import InputError
+from ...utils.errors import InputError
 from .low_rank import add_adapters
 
 

@@ -5,7 +5,7 @@ from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
 from torch import Tensor
 
-from ...precision import fast_precision
+from ...utils.precision import fast_precision
 from ..dense_heads import BatchedRPNHead
 
 

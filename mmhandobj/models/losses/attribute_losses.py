@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ...datasets.schema import ANY_OBJECT, PORTABLE, UNKNOWN
+from ...structures.schema import ANY_OBJECT, PORTABLE, UNKNOWN
 
 
 def mean_where(losses: Tensor, known: Tensor) -> Tensor:

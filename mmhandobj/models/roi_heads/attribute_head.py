@@ -5,7 +5,7 @@ from mmengine.structures import InstanceData
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ...datasets.schema import ANY_OBJECT, PORTABLE, STATIONARY, UNKNOWN
+from ...structures.schema import ANY_OBJECT, PORTABLE, STATIONARY, UNKNOWN
 from ..losses.attribute_losses import contact_loss, mean_where, side_loss
 
 

@@ -4,7 +4,7 @@ import torch
 from mmseg.registry import MODELS
 from torch import Tensor, nn
 
-from ...errors import InputError
+from ...utils.errors import InputError
 from .hand_segmentor import HandSegmentor
 from .monte_carlo import (
     DropoutMasks,

@@ -9,8 +9,8 @@ from mmseg.registry import MODELS
 from mmseg.structures import SegDataSample
 from torch import Tensor
 
-from ...datasets.pseudo_labels import unpack_pseudo_label
-from ...errors import InputError
+from ...structures.pseudo_labels import unpack_pseudo_label
+from ...utils.errors import InputError
 from ..losses.mask_losses import weighted_bce
 from ..overrides import call_frozen
 from .hand_segmentor import HandSegmentor

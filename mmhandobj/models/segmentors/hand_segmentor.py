@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.modules.batchnorm import _BatchNorm
 
-from ...datasets.pseudo_labels import IGNORE, unpack_pseudo_label
-from ...errors import InputError
-from ...precision import fast_precision
+from ...structures.pseudo_labels import IGNORE, unpack_pseudo_label
+from ...utils.errors import InputError
+from ...utils.precision import fast_precision
 from ..losses.mask_losses import logit_of_mean, soft_dice, weighted_bce
 from ..overrides import image_statistics, overridden
 

@@ -7,7 +7,7 @@ from mmseg.structures import SegDataSample
 from torch import Tensor
 from torch.nn import functional as F
 
-from ...datasets.pseudo_labels import unpack_pseudo_label
+from ...structures.pseudo_labels import unpack_pseudo_label
 
 
 @MODELS.register_module()

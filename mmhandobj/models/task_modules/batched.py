@@ -15,7 +15,7 @@ from mmengine.structures import InstanceData
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ...errors import InputError
+from ...utils.errors import InputError
 
 
 def padded(tensors: Sequence[Tensor], value: float = 0) -> Tensor:

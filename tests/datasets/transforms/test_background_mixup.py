@@ -5,9 +5,9 @@ from mmcv.transforms import Normalize
 from mmengine.runner import Runner
 from scipy import stats
 
-from mmhandobj.datasets.image_files import write_image
 from mmhandobj.datasets.transforms import BackgroundMixUp, blending
-from mmhandobj.errors import InputError
+from mmhandobj.io.images import write_image
+from mmhandobj.utils.errors import InputError
 
 COLOUR = np.array([200, 100, 0], np.uint8)
 

@@ -9,9 +9,9 @@ from mmengine.structures import InstanceData
 from mmseg.structures import SegDataSample
 from torch import Tensor
 
-from ..datasets.schema import CLASSES, CONTACTS, SIDES, UNKNOWN
-from ..visualization.layout import put_label
-from ..visualization.masks import draw_mask, uncertainty_levels
+from ...structures.schema import CLASSES, CONTACTS, SIDES, UNKNOWN
+from ...visualization.layout import put_label
+from ...visualization.masks import draw_mask, uncertainty_levels
 
 
 class HandMaps(NamedTuple):

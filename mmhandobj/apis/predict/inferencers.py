@@ -9,17 +9,17 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 
-from ..datasets.frames import FrameSource, InputFrame
-from ..datasets.image_files import as_bgr
-from ..errors import InputError
-from ..models.segmentors.hand_segmentor import with_maps
-from ..progress import with_progress
-from ..visualization.boxes import draw_boxes
-from .outputs import open_run
-from .predict import PredictOptions, written
+from ...io.frames import FrameSource, InputFrame
+from ...io.images import as_bgr
+from ...io.output_folder import open_run
+from ...models.segmentors.hand_segmentor import with_maps
+from ...utils.errors import InputError
+from ...utils.progress import with_progress
+from ...visualization.boxes import draw_boxes
+from ..train.runs import load_config
+from .files import PredictOptions, written
 from .predictor import Predicted, Predictor
 from .results import HandMaps, detection_record
-from .runs import load_config
 
 Inputs = str | Path | np.ndarray | Iterable[str | Path | np.ndarray]
 

@@ -7,7 +7,7 @@ import torch
 from mmdet.structures.bbox import HorizontalBoxes
 from torch import Tensor
 
-from ..schema import UNKNOWN
+from .schema import UNKNOWN
 
 # The columns of `HandBoxes.attributes`.
 SIDE, CONTACT, KEY, OBJECT_KEY = range(4)

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from ..errors import InputError
-from ..files import replacing
-from .text_files import read_lines
+from ..utils.errors import InputError
+from .atomic import replacing
+from .text import read_lines
 
 IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.webp', '.bmp', '.tif', '.tiff')
 # Above the 200 megapixels of the largest phone cameras.

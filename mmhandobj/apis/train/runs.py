@@ -10,11 +10,11 @@ from mmengine.config import Config
 from mmengine.registry import RUNNERS, init_default_scope
 from mmengine.runner import Runner
 
-from ..checkpoints import read_checkpoint
-from ..datasets.image_files import natural_key
-from ..errors import InputError
-from ..files import remove_partial_files
-from ..paths import CONFIG_DIR
+from ...checkpoints import read_checkpoint
+from ...io.atomic import remove_partial_files
+from ...io.images import natural_key
+from ...utils.errors import InputError
+from ...utils.paths import CONFIG_DIR
 
 _TYPO = re.compile(
     r'[\w.]+ is not in the \S+ registry|\S*__init__\(\) (got an unexpected|missing).*'

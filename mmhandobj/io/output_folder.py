@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from ..datasets.text_files import read_json, write_json
-from ..errors import InputError
-from ..files import remove_partial_files
-
-FORMAT_VERSION = 1
+from ..structures.format_version import FORMAT_VERSION
+from ..utils.errors import InputError
+from .atomic import remove_partial_files
+from .text import read_json, write_json
 
 
 def require_empty(folder: Path) -> None:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from .image_files import check_size
+from ..utils.errors import InputError
+from .images import check_size
 
 VIDEO_SUFFIXES = (
     *('.mp4', '.mov', '.m4v', '.3gp', '.mkv', '.webm', '.avi', '.wmv', '.flv'),

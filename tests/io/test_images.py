@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mmhandobj.datasets.image_files import list_images, read_image, write_image
-from mmhandobj.errors import InputError
+from mmhandobj.io.images import list_images, read_image, write_image
+from mmhandobj.utils.errors import InputError
 
 NAMES = ['frame_2.JPG', 'frame_10.png', 'sub [1]/手.webp']
 

@@ -11,12 +11,12 @@ import torch
 from mmengine.config import Config
 from mmengine.dataset import pseudo_collate
 
-from ..allocator import keep_frame_sized_blocks
-from ..datasets.frames import InputFrame
-from ..models.loading import load_model
-from ..models.segmentors import HandSegmentor
-from ..models.streamlining import replica, streamline
-from .overlap import map_prefetched
+from ...io.frames import InputFrame
+from ...models.loading import load_model
+from ...models.segmentors import HandSegmentor
+from ...models.streamlining import replica, streamline
+from ...utils.allocator import keep_frame_sized_blocks
+from ...utils.prefetch import map_prefetched
 
 Predicted = tuple[InputFrame, Any]
 # More would only wait for the interpreter lock.

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from ..datasets.frames import FrameSource
-from ..datasets.text_files import parsing
-from ..visualization.overlay_writer import first_undrawn_frame
+from ...io.frames import FrameSource
+from ...io.text import parsing
+from ...visualization.overlay_writer import first_undrawn_frame
 
 
 def _cut_back(lines: Path, file: str | None = None, frame: int = 0) -> dict[str, int]:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files import replacing
+from ..utils.errors import InputError
+from .atomic import replacing
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..errors import InputError
+from ..utils.errors import InputError
 
 _FEW_LEVELS, _JPEG_NOISE = 8, 16
 

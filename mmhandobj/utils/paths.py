@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 WEIGHTS_DIR = _PACKAGE / 'weights'
 
 # Inside the package in a wheel, beside it in a checkout.

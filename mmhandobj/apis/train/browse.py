@@ -10,12 +10,12 @@ from mmengine.registry import DATASETS, DefaultScope
 from mmengine.runner import set_random_seed
 from torch import Tensor
 
-from ..datasets.image_files import write_image
-from ..datasets.segmentation import target_datasets
-from ..errors import InputError
-from ..visualization.boxes import draw_boxes
-from ..visualization.layout import grid, put_label
-from ..visualization.masks import draw_mask
+from ...datasets.segmentation import target_datasets
+from ...io.images import write_image
+from ...utils.errors import InputError
+from ...visualization.boxes import draw_boxes
+from ...visualization.layout import grid, put_label
+from ...visualization.masks import draw_mask
 from .runs import naming_typos
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
-from .image_files import IMAGE_SUFFIXES, evenly_spaced, find_files, natural_key, read_image
+from ..utils.errors import InputError
+from .images import IMAGE_SUFFIXES, evenly_spaced, find_files, natural_key, read_image
 from .videos import VIDEO_SUFFIXES, VideoFrame, read_video, read_video_at, video_length
 
 _SUFFIXES = IMAGE_SUFFIXES + VIDEO_SUFFIXES

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 from mmengine.dist import barrier, get_dist_info, is_main_process
 
-from ..datasets.frames import FrameSource
-from ..datasets.image_files import write_image
-from ..errors import InputError
-from ..files import replacing
-from ..progress import with_progress
-from ..visualization.boxes import draw_boxes
-from ..visualization.overlay_writer import OverlayWriter
-from .outputs import open_run
-from .overlap import map_ahead
+from ...io.atomic import replacing
+from ...io.frames import FrameSource
+from ...io.images import write_image
+from ...io.output_folder import open_run
+from ...utils.errors import InputError
+from ...utils.prefetch import map_ahead
+from ...utils.progress import with_progress
+from ...visualization.boxes import draw_boxes
+from ...visualization.overlay_writer import OverlayWriter
 from .predictor import Predicted, Predictor
 from .prelabels import write_coco
 from .results import HandMaps, detection_record

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import cv2
 
-from ..datasets.image_files import image_size
-from ..datasets.mask_files import read_hand_mask
-from ..files import replacing
+from ...io.atomic import replacing
+from ...io.images import image_size
+from ...io.masks import read_hand_mask
+from ...structures.format_version import FORMAT_VERSION
 
 # Smaller regions are specks that a person would only have to delete.
 _MIN_AREA = 0.0005
@@ -56,7 +57,7 @@ def write_coco(predictions: Path, out: Path, classes: Sequence[str]) -> None:
                 category_id = classes.index(each.pop('name')) + 1
                 annotations.append(dict(ids, category_id=category_id, iscrowd=0, **each))
     coco = dict(
-        info=dict(description='Model-labelled by mmhandobj', format_version=1),
+        info=dict(description='Model-labelled by mmhandobj', format_version=FORMAT_VERSION),
         licenses=[],
         categories=[dict(id=i, name=name, supercategory='') for i, name in enumerate(classes, 1)],
         images=images,

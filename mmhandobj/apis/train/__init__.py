@@ -1,0 +1,1 @@
+"""Training, testing and browsing from a config."""

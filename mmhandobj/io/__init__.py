@@ -1,0 +1,1 @@
+"""Reading and writing images, videos, masks and text, and claiming an output folder."""

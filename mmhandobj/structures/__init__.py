@@ -1,0 +1,1 @@
+"""The types and codes that every layer shares."""

@@ -1,0 +1,1 @@
+"""General helpers: errors, paths, progress, prefetching, precision."""
