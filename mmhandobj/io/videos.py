@@ -29,9 +29,11 @@ class VideoFrame(NamedTuple):
 def _opened(path: str) -> Iterator[Any]:
     import av
 
+    # Before 19, PyAV fails on tags that are not UTF-8, which some cameras write.
+    tags: dict = dict(metadata_errors='ignore') if int(av.__version__.split('.')[0]) < 19 else {}
     try:
         # Absolute, or FFmpeg would take a name with a colon for a URL.
-        with av.open(str(Path(path).absolute())) as container:
+        with av.open(str(Path(path).absolute()), **tags) as container:
             if not container.streams.video:
                 raise InputError(f'{path}: it holds no video')
             stream = container.streams.video[0]
