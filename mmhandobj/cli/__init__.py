@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..utils.allocator import reuse_freed_memory
+from ..utils.device import default_device
 from ..utils.errors import InputError
 
 COMMANDS = (
@@ -47,7 +48,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     logging.raiseExceptions = False  # on a full disk, each log line would print a traceback
     warnings.filterwarnings('ignore', '``build_loss``')  # mmseg's, about its own call
     try:
-        args.run(args)
+        with default_device(vars(args).get('device')):
+            args.run(args)
     except KeyboardInterrupt:
         sys.exit(130)
     except (InputError, OSError) as error:

@@ -4,7 +4,7 @@ import argparse
 
 from ..apis.adapt import AdaptOptions, adapt
 from ..io.frames import FrameSource
-from .options import add_input_arguments, positive_int
+from .options import add_device_argument, add_input_arguments, positive_int
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help='spread evenly over the input (default: %(default)s)',
     )
     parser.add_argument('--resume', action='store_true', help='continue the run in --out')
+    add_device_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -29,6 +29,13 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_device_argument(parser: argparse.ArgumentParser) -> None:
+    """`main` applies it, so everything that the command builds lands on that device."""
+    parser.add_argument(
+        '--device', help='cpu, cuda, cuda:1 or mps (default: a GPU if there is one)'
+    )
+
+
 def add_launcher_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('--launcher', choices=['none', 'pytorch', 'slurm', 'mpi'], default='none')
     parser.add_argument('--local_rank', '--local-rank', type=int, default=0)
@@ -37,6 +44,7 @@ def add_launcher_arguments(parser: argparse.ArgumentParser) -> None:
 def add_runner_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
     parser.add_argument('--work-dir', help='for logs and checkpoints (default: work_dirs/CONFIG)')
+    add_device_argument(parser)
     add_launcher_arguments(parser)
 
 
@@ -84,4 +92,4 @@ def add_model_arguments(parser: argparse.ArgumentParser, model: str, score_thr: 
         default=score_thr,
         help='the floor for boxes (default: %(default)s)',
     )
-    parser.add_argument('--device', help='default: a GPU if there is one')
+    add_device_argument(parser)
