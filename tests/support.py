@@ -35,13 +35,13 @@ def changed_parts(before, after, depth=1):
     return {'.'.join(name.split('.')[:depth]) for name in changed}
 
 
-def run_on_two_ranks(*arguments):
+def run_on_two_ranks(*arguments, program=('-m', 'mmhandobj')):
     """Runs `mmhandobj ...` under torchrun, on CPUs."""
     launch = ['-m', 'torch.distributed.run', '--nproc-per-node', '2', '--master-addr', '127.0.0.1']
     with socket.socket() as probe:
         probe.bind(('127.0.0.1', 0))
         launch += ['--master-port', str(probe.getsockname()[1])]
-    command = [sys.executable, *launch, '-m', 'mmhandobj', *arguments, '--launcher', 'pytorch']
+    command = [sys.executable, *launch, *program, *arguments, '--launcher', 'pytorch']
     env = {**os.environ, 'CUDA_VISIBLE_DEVICES': '', 'GLOO_SOCKET_IFNAME': 'lo'}
     done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr[-4000:]

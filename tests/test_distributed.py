@@ -46,11 +46,29 @@ def test_the_source_model_and_its_discriminator_train(demo_dir, tmp_path):
     assert changed_parts(*pair) == {'backbone', 'decode_head', 'shape_prior'}
 
 
+# torch's default timeout shrinks to 2 seconds, and the second rank starts its frames 5 late.
+UNEVEN_PREDICT = """
+import datetime, os, time
+from torch.distributed import distributed_c10d
+from mmhandobj.cli import main
+from mmhandobj.io.frames import FrameSource
+
+timeout = datetime.timedelta(seconds=2)
+distributed_c10d._get_default_timeout = lambda backend: timeout
+remaining = FrameSource.remaining
+FrameSource.remaining = lambda *args: time.sleep(5 * int(os.environ['RANK'])) or remaining(*args)
+main()
+"""
+
+
 @on_cpu
-def test_predict_shares_out_its_files(demo_dir, source_checkpoint, tmp_path):
+def test_predict_shares_out_its_files_and_waits_for_a_slow_rank(
+    demo_dir, source_checkpoint, tmp_path
+):
     command = 'predict', demo_dir / 'data/target/test', '--model', source_checkpoint, '--out'
     cli(*command, tmp_path / 'one')
-    printed = run_on_two_ranks(*command, tmp_path / 'two')
+    (tmp_path / 'uneven.py').write_text(UNEVEN_PREDICT)
+    printed = run_on_two_ranks(*command, tmp_path / 'two', program=[tmp_path / 'uneven.py'])
     assert '2 frames' in printed
     assert '3 frames' in printed
     assert lines(tmp_path / 'two') == lines(tmp_path / 'one')

@@ -54,13 +54,14 @@ def pick_backgrounds(
     The contact sheet shows those with the highest scores, the likeliest to hide a hand.
     Returns how many frames were `kept`, `occupied` and `duplicate`.
     """
-    if detector.segments:
+    if detector.kind != 'detector':
         raise InputError('picking backgrounds needs a detector, and this model is a segmentor')
     require_empty(out)
     duplicates, counts = DuplicateFilter(max_distance), Counter[str]()
     doubtful: list[tuple[float, str, np.ndarray]] = []
-    for frame, sample in with_progress(detector.stream(frames), frames.estimated_length()):
-        score = max(sample.pred_instances.scores.tolist(), default=0.0)
+    for result in with_progress(detector.stream(frames, score_thr=0), frames.estimated_length()):
+        frame = result.frame
+        score = max((found.score for found in (*result.hands, *result.objects)), default=0.0)
         if score >= score_thr:
             counts['occupied'] += 1
         elif not duplicates.is_new(frame.image):

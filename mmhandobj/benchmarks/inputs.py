@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..io.frames import InputFrame
+from ..structures.frame import Frame
 from ..visualization.overlay_writer import OverlayWriter
 
 
@@ -20,6 +20,6 @@ def panning_video(folder: Path, size: tuple[int, int], frames: int) -> Path:
     scene, writer = photo(*size), OverlayWriter(folder)
     for index in range(frames):
         image = np.roll(scene, 7 * index, axis=1)
-        writer.add(InputFrame('pan', index, image, Fraction(index, 30), f'pan/{index}'), image)
+        writer.add(Frame('pan', index, image, Fraction(index, 30), f'pan/{index}'), image)
     writer.close()
     return folder / 'pan.mp4'

@@ -11,7 +11,8 @@ from mmengine.registry import MODELS, DefaultScope
 from torch import Tensor
 
 from ..apis import HandSegInferencer, load_config
-from ..apis.predict.files import PredictOptions, predict
+from ..apis.predict.run import predict
+from ..apis.predict.writers import PredictOptions
 from ..io.frames import FrameSource
 from ..models.segmentors import BayesianSegmentor
 from ..models.streamlining import streamline

@@ -4,10 +4,14 @@ import argparse
 
 from mmengine.dist import init_dist
 
-from ..apis.predict.files import PredictOptions, predict
 from ..apis.predict.predictor import Predictor
+from ..apis.predict.run import predict
+from ..apis.predict.writers import PredictOptions
 from ..io.frames import FrameSource
 from .options import add_frame_arguments, add_launcher_arguments, add_model_arguments
+
+# One rank may have days more video than another, and torch's default is 30 minutes or less.
+_WAIT_SECONDS = 20 * 24 * 3600
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.launcher != 'none':
-        init_dist(args.launcher)
+        # The ranks only wait for each other, which gloo does without keeping a GPU busy.
+        init_dist(args.launcher, backend='gloo', timeout=_WAIT_SECONDS)
     frames = FrameSource(args.input, args.stride, args.out)
     model = Predictor(args.model, args.device)
     options = PredictOptions(args.score_thr, not args.no_vis, args.coco)

@@ -7,28 +7,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 
+from ..structures.frame import Frame
 from ..utils.errors import InputError
 from .images import IMAGE_SUFFIXES, evenly_spaced, find_files, natural_key, read_image
 from .videos import VIDEO_SUFFIXES, VideoFrame, read_video, read_video_at, video_length
 
 _SUFFIXES = IMAGE_SUFFIXES + VIDEO_SUFFIXES
-
-
-@dataclass
-class InputFrame:
-    """`file` is relative to the input. `time`, in seconds, is None for a still image."""
-
-    file: str
-    index: int
-    image: np.ndarray
-    time: Fraction | None
-    # A relative path without a suffix that no other frame of the input has.
-    stem: str
 
 
 @dataclass
@@ -44,12 +32,12 @@ class InputFile:
     def frame_stem(self, index: int) -> str:
         return f'{self.stem}/{index:06d}' if self.is_video else self.stem
 
-    def still(self) -> InputFrame:
-        return InputFrame(self.name, 0, read_image(self.path), None, self.stem)
+    def still(self) -> Frame:
+        return Frame(self.name, 0, read_image(self.path), None, self.stem)
 
-    def frames(self, decoded: Iterable[VideoFrame]) -> Iterator[InputFrame]:
+    def frames(self, decoded: Iterable[VideoFrame]) -> Iterator[Frame]:
         for index, image, time in decoded:
-            yield InputFrame(self.name, index, image, time, self.frame_stem(index))
+            yield Frame(self.name, index, image, time, self.frame_stem(index))
 
 
 def _find(source: str | Path) -> tuple[Path, list[str]]:
@@ -118,7 +106,7 @@ class FrameSource:
     def estimated_length(self) -> int:
         return sum(-(-length // self.stride) for length in self._lengths())
 
-    def remaining(self, done: dict[str, int]) -> Iterator[InputFrame]:
+    def remaining(self, done: dict[str, int]) -> Iterator[Frame]:
         """The frames after those that `done` has as the last index for each file."""
         for file in self.files:
             start = done.get(file.name, -1) + 1
@@ -128,10 +116,10 @@ class FrameSource:
                 elif not start:
                     yield file.still()
 
-    def __iter__(self) -> Iterator[InputFrame]:
+    def __iter__(self) -> Iterator[Frame]:
         return self.remaining({})
 
-    def sample(self, count: int) -> Iterator[InputFrame]:
+    def sample(self, count: int) -> Iterator[Frame]:
         """Up to `count` frames, spread evenly over the input."""
         bounds = np.cumsum([0, *self._lengths()])
         chosen = np.array(evenly_spaced(int(bounds[-1]), count))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from pathlib import Path
 
 import cv2
@@ -17,7 +18,7 @@ IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.webp', '.bmp', '.tif', '.tiff')
 MAX_PIXELS = 250_000_000
 # Twice a phone's panorama. An overlay of two panels still fits in a JPEG.
 MAX_SIDE = 32_000
-Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+_PILLOW_LIMIT_LOCK = threading.Lock()
 _QUARTER_TURNS = {3: 2, 4: 2, 5: 1, 6: 3, 7: 3, 8: 1}
 _DIGITS = re.compile(r'(\d+)')
 
@@ -90,9 +91,23 @@ def check_size(path: str | Path, width: int, height: int) -> None:
         raise InputError(f'{path}: {width}x{height} is over the limit of {MAX_SIDE} pixels a side')
 
 
+def open_with_pillow(path: str | Path) -> Image.Image:
+    """`Image.open`, for up to `MAX_PIXELS`.
+
+    Pillow's own limit is lower, and a setting of the whole process, so it is put back at once.
+    """
+    with _PILLOW_LIMIT_LOCK:
+        limit = Image.MAX_IMAGE_PIXELS
+        Image.MAX_IMAGE_PIXELS = limit and max(limit, MAX_PIXELS)
+        try:
+            return Image.open(path)
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
 def _header(path: str | Path) -> Image.Image:
     try:
-        image = Image.open(path)
+        image = open_with_pillow(path)
     except (UnidentifiedImageError, SyntaxError, ValueError):
         raise InputError(f'{path}: not a readable image') from None
     except Image.DecompressionBombError:

@@ -7,13 +7,14 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..utils.errors import InputError
+from .images import open_with_pillow
 
 _FEW_LEVELS, _JPEG_NOISE = 8, 16
 
 
 def _open(path: str) -> Image.Image:
     try:
-        with Image.open(path) as file:
+        with open_with_pillow(path) as file:
             return ImageOps.exif_transpose(file)
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError(f'{path}: not a readable mask ({error})') from None

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from mmcv.transforms import LoadImageFromFile
 from mmengine.config import Config
 from mmengine.dataset import Compose
 from mmengine.device import get_device
@@ -14,6 +13,8 @@ from mmengine.model import revert_sync_batchnorm
 from mmengine.registry import MODELS, DefaultScope
 
 from ..checkpoints import load_all_weights, read_checkpoint, stored_config
+from ..datasets.transforms import LoadUprightImage
+from ..utils.device import checked_device
 from ..utils.errors import InputError
 from .segmentors import HandSegmentor
 
@@ -29,7 +30,7 @@ class LoadedModel:
 
     @property
     def file_pipeline(self) -> Compose:
-        return Compose([LoadImageFromFile(), self.pipeline])
+        return Compose([LoadUprightImage(), self.pipeline])
 
     def pack(self, image: np.ndarray) -> dict:
         """The network's input for an (H, W, 3) uint8 BGR image."""
@@ -51,10 +52,7 @@ def load_model(
         model, pipeline = revert_sync_batchnorm(MODELS.build(cfg.model)), Compose(steps)
     load_all_weights(model, stored)
     classes = tuple(stored['meta']['dataset_meta']['classes'])
-    try:
-        model.to(device or get_device())
-    except (RuntimeError, AssertionError) as error:
-        raise InputError(f'the device {device}: {str(error).splitlines()[0]}') from None
+    model.to(checked_device(device or get_device()))
     return LoadedModel(model.eval(), cfg, classes, steps, pipeline)
 
 

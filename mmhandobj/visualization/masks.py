@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
+from ..structures.hand_maps import uncertainty_levels
+
 _HAND_COLOUR = (120, 220, 0)
-_LARGEST_DEVIATION = 0.5  # of a value in [0, 1]
 
 
 def draw_mask(image: np.ndarray, mask: np.ndarray, truth: np.ndarray | None = None) -> np.ndarray:
@@ -17,11 +18,6 @@ def draw_mask(image: np.ndarray, mask: np.ndarray, truth: np.ndarray | None = No
         )
         cv2.drawContours(picture, contours, -1, (255, 0, 255), max(1, len(image) // 300))
     return picture
-
-
-def uncertainty_levels(variance: np.ndarray) -> np.ndarray:
-    """The standard deviation as uint8, on one scale for all images."""
-    return cv2.convertScaleAbs(np.sqrt(variance), alpha=255 / _LARGEST_DEVIATION)
 
 
 def draw_uncertainty(variance: np.ndarray) -> np.ndarray:

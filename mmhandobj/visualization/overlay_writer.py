@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..io.frames import InputFrame
 from ..io.images import write_image
 from ..io.videos import whole_frames
+from ..structures.frame import Frame
 
 _TICK = Fraction(1, 1000)
 
@@ -32,7 +32,7 @@ class OverlayWriter:
         self._video: Any = None
         self._stem: Path | None = None
 
-    def add(self, frame: InputFrame, picture: np.ndarray) -> None:
+    def add(self, frame: Frame, picture: np.ndarray) -> None:
         if frame.time is None:
             self.close()
             write_image(self.folder / f'{frame.stem}.jpg', picture)

@@ -6,6 +6,7 @@ import numpy as np
 from mmdet.structures import DetDataSample
 from mmseg.structures import SegDataSample
 
+from ..structures.data_samples import to_hands_and_objects
 from .boxes import draw_boxes
 from .layout import grid, put_label
 from .masks import draw_mask, draw_uncertainty
@@ -31,6 +32,6 @@ def draw_prediction(
     score_thr: float = 0.3,
 ) -> np.ndarray:
     if isinstance(sample, DetDataSample):
-        return draw_boxes(image, sample.pred_instances, classes, score_thr)
+        return draw_boxes(image, *to_hands_and_objects(sample.pred_instances, classes, score_thr))
     panels = segmentation_panels(image, sample)
     return grid(panels, len(panels))

@@ -30,7 +30,7 @@ def test_onnx_gives_the_models_mask(demo_dir, source_checkpoint, tmp_path):
 def test_safetensors_stand_in_for_the_checkpoint(source_checkpoint, scene_images, tmp_path):
     cli('export', source_checkpoint, '--out', tmp_path / 'a.safetensors')
     ours, theirs = (
-        Predictor(model)(scene_images[:1])[0].seg_logits.data
+        Predictor(model).data_samples(scene_images[:1])[0].seg_logits.data
         for model in (tmp_path / 'a.safetensors', source_checkpoint)
     )
     assert (ours - theirs).abs().mean() < 0.005

@@ -7,8 +7,8 @@ from support import cli, lines, write_video
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
 from mmhandobj.demo.run import demo_config
-from mmhandobj.io.frames import InputFrame
 from mmhandobj.io.images import read_image
+from mmhandobj.structures.frame import Frame
 from mmhandobj.utils.errors import InputError
 
 
@@ -104,10 +104,11 @@ def test_a_result_does_not_wait_for_the_next_frame(segment, scene_images):
 
 def test_the_batches_of_a_gpu_give_the_same_frames(segment, scene_images):
     frames = [
-        InputFrame('', index, image[: 96 if index < 6 else 48], None, '')
+        Frame('', index, image[: 96 if index < 6 else 48], None, '')
         for index, image in enumerate(scene_images)
     ]
-    batched, single = segment.predictor._batched(frames, 5), segment.predictor.stream(frames, 1)
-    for (frame, ours), (same_frame, theirs) in zip(batched, single, strict=True):
-        assert frame is same_frame
+    batched = segment.predictor._stream_in_batches(frames, 0.3, 5)
+    single = segment.predictor.stream_with_samples(frames, 0.3, 1)
+    for (result, ours), (same_result, theirs) in zip(batched, single, strict=True):
+        assert result.frame is same_result.frame
         torch.testing.assert_close(ours.seg_logits.data, theirs.seg_logits.data, atol=0.05, rtol=0)

@@ -68,7 +68,9 @@ def test_its_checkpoints_predict_and_test_directly(run, scenes_dir, tmp_path, st
     torch.save(dict(alone, state_dict=role(states[step - 1], who)), tmp_path / 'alone.pth')
     plain = Predictor(tmp_path / 'alone.pth')
     images = [read_image(scenes_dir / 'images/0.png')]
-    expected, found = (model(images)[0].pred_instances for model in (plain, Predictor(checkpoint)))
+    expected, found = (
+        model.data_samples(images)[0].pred_instances for model in (plain, Predictor(checkpoint))
+    )
     torch.testing.assert_close(found.scores, expected.scores)
     paired, single = semi_config(scenes_dir, tmp_path), scenes_config(scenes_dir, tmp_path)
     paired.model = cfg.model

@@ -21,9 +21,9 @@ from ...io.text import read_json
 from ...models.loading import LoadedModel, load_segmentor
 from ...models.segmentors.views import Views
 from ...models.streamlining import streamline
+from ...structures.hand_maps import HandMaps
 from ...utils.errors import InputError
 from ...visualization.masks import draw_mask
-from ..predict.results import HandMaps
 from ..train.runs import run_training
 from . import guard
 from .frames import SavedFrame, save_frames
@@ -77,7 +77,7 @@ def _add_pictures(
 
     def overlay(frame: SavedFrame, estimate: Estimate) -> np.ndarray:
         image = read_image(folder / frame.path)
-        return draw_mask(image, HandMaps.enlarged(*estimate[1:], image.shape).mask)
+        return draw_mask(image, HandMaps.from_probabilities(*estimate[1:], image.shape).mask)
 
     final = load_segmentor(out / 'adapted.pth')
     doubts = [frame_doubt(*estimate[1:]) for estimate in _estimates(final, folder, frames)]

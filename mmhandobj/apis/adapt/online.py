@@ -17,9 +17,9 @@ from ...io.images import as_bgr
 from ...models.loading import load_segmentor
 from ...models.segmentors.views import Views
 from ...models.streamlining import streamline
+from ...structures.hand_maps import HandMaps
 from ...structures.pseudo_labels import pack_pseudo_label
 from ...utils.errors import InputError
-from ..predict.results import HandMaps
 from .guard import shows_a_hand
 from .recipe import adaptation_config
 
@@ -73,7 +73,7 @@ class OnlineAdapter:
                 self._remember(image, labelled)
                 self._step()
         self.frames_seen += 1
-        return HandMaps.enlarged(estimate.probs, estimate.variance, image.shape).mask > 0
+        return HandMaps.from_probabilities(estimate.probs, estimate.variance, image.shape).mask > 0
 
     def _remember(self, image: np.ndarray, labelled: Estimate) -> None:
         """Reservoir sampling."""

@@ -9,22 +9,25 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 
-from ...io.frames import FrameSource, InputFrame
+from ...io.frames import FrameSource
 from ...io.images import as_bgr
 from ...io.output_folder import open_run
 from ...models.segmentors.hand_segmentor import with_maps
+from ...structures.frame import Frame
+from ...structures.frame_result import FrameResult
+from ...structures.hand_maps import LEVELS_PER_DEVIATION
 from ...utils.errors import InputError
 from ...utils.progress import with_progress
-from ...visualization.boxes import draw_boxes
+from ...visualization.results import draw_result
 from ..train.runs import load_config
-from .files import PredictOptions, written
-from .predictor import Predicted, Predictor
-from .results import HandMaps, detection_record
+from .predictor import Predictor, ResultAndSample
+from .records import detection_record, frame_record
+from .writers import PredictOptions, write_results
 
 Inputs = str | Path | np.ndarray | Iterable[str | Path | np.ndarray]
 
 
-def _frames(inputs: Inputs) -> Iterator[InputFrame]:
+def _frames(inputs: Inputs) -> Iterator[Frame]:
     single = isinstance(inputs, str | Path) or (isinstance(inputs, np.ndarray) and inputs.ndim < 4)
     sources = []
     items: Any = [inputs] if single else inputs
@@ -35,7 +38,7 @@ def _frames(inputs: Inputs) -> Iterator[InputFrame]:
             for frame in sources[-1]:
                 yield frame if single else replace(frame, stem=f'{position}/{frame.stem}')
         else:
-            yield InputFrame('', position, as_bgr(item), None, str(position))
+            yield Frame('', position, as_bgr(item), None, str(position))
     for source in sources:
         source.raise_errors()
 
@@ -49,7 +52,7 @@ class _Inferencer(abc.ABC):
     """
 
     ZOO: ClassVar[tuple[str, ...]]
-    SEGMENTS: ClassVar[bool]
+    KIND: ClassVar[str]
 
     def __init__(
         self,
@@ -62,7 +65,7 @@ class _Inferencer(abc.ABC):
         if cfg is not None and weights is None:
             raise InputError(f'{model}: a config needs `weights`')
         self.predictor = Predictor(weights or model or self.ZOO[0], device, cfg)
-        if self.predictor.segments != self.SEGMENTS:
+        if self.predictor.kind != self.KIND:
             raise InputError(f'{weights or model}: not a model for {type(self).__name__}')
         self.model = self.predictor.model
         self.show_progress = show_progress
@@ -72,29 +75,24 @@ class _Inferencer(abc.ABC):
         return list(cls.ZOO)
 
     @abc.abstractmethod
-    def _values(self, frame: InputFrame, sample: Any, score_thr: float) -> dict: ...
+    def _as_dict(self, result: FrameResult) -> dict:
+        """The prediction that users get."""
 
-    @abc.abstractmethod
-    def _picture(self, frame: InputFrame, sample: Any, score_thr: float) -> np.ndarray: ...
-
-    def _datasample(self, frame: InputFrame, sample: Any) -> Any:
+    def _full_size_sample(self, frame: Frame, sample: Any) -> Any:
         return sample
 
-    def _prediction(self, frame: InputFrame, sample: Any, score_thr: float) -> dict:
-        place = dict(file=frame.file or None, frame=frame.index)
-        return place | self._values(frame, sample, score_thr)
-
-    def _predicted(self, inputs: Inputs, batch_size: int) -> Iterator[Predicted]:
+    def _run(self, inputs: Inputs, batch_size: int, score_thr: float) -> Iterator[ResultAndSample]:
+        frames = _frames(inputs)
         if isinstance(inputs, np.ndarray) and inputs.ndim < 4:  # one frame gets all the cores
-            return ((frame, self.predictor([frame.image])[0]) for frame in _frames(inputs))
-        return self.predictor.stream(_frames(inputs), batch_size)
+            return (self.predictor.predict_with_sample(frame, score_thr) for frame in frames)
+        return self.predictor.stream_with_samples(frames, score_thr, batch_size)
 
     def stream(
         self, inputs: Inputs, batch_size: int = 32, pred_score_thr: float = 0.3
     ) -> Iterator[dict]:
         """Yields the predictions one by one, so that memory stays flat however long the input."""
-        for frame, sample in self._predicted(inputs, batch_size):
-            yield self._prediction(frame, sample, pred_score_thr)
+        for result, _ in self._run(inputs, batch_size, pred_score_thr):
+            yield self._as_dict(result)
 
     def __call__(
         self,
@@ -110,22 +108,26 @@ class _Inferencer(abc.ABC):
         `inputs` is an image, a video, a folder, a glob, a uint8 BGR array, or an iterable of those.
         `out_dir`, a new or empty folder, gets the files that `mmhandobj predict` writes.
         """
-        predicted = self._predicted(inputs, batch_size)
+        predictions, overlays = [], []
+
+        def collect_predictions() -> Iterator[FrameResult]:
+            for result, sample in self._run(inputs, batch_size, pred_score_thr):
+                predictions.append(
+                    self._full_size_sample(result.frame, sample)
+                    if return_datasamples
+                    else self._as_dict(result)
+                )
+                yield result
+
+        results = collect_predictions()
         if out_dir:
-            folder, options = Path(out_dir).expanduser(), PredictOptions(pred_score_thr)
+            folder = Path(out_dir).expanduser()
             open_run(folder, dict(model=self.predictor.name, input=None), resume=False)
-            lines = folder / 'predictions.jsonl'
-            predicted = written(predicted, self.predictor, lines, options)
-        results: dict[str, list] = dict(predictions=[], visualization=[])
-        for frame, sample in with_progress(predicted) if self.show_progress else predicted:
+            results = write_results(results, folder / 'predictions.jsonl', PredictOptions())
+        for result in with_progress(results) if self.show_progress else results:
             if return_vis:
-                results['visualization'].append(self._picture(frame, sample, pred_score_thr))
-            results['predictions'].append(
-                self._datasample(frame, sample)
-                if return_datasamples
-                else self._prediction(frame, sample, pred_score_thr)
-            )
-        return results
+                overlays.append(draw_result(result))
+        return dict(predictions=predictions, visualization=overlays)
 
 
 class HandSegInferencer(_Inferencer):
@@ -133,16 +135,15 @@ class HandSegInferencer(_Inferencer):
     `mask`, and the `uncertainty`, which is the standard deviation of the hand probability."""
 
     ZOO = ('hands-fast', 'hands-accurate')
-    SEGMENTS = True
+    KIND = 'segmentor'
 
-    def _values(self, frame: InputFrame, sample: Any, score_thr: float) -> dict:
-        mask, levels = HandMaps.of(sample, frame.image.shape)
-        return dict(mask=mask > 0, uncertainty=None if levels is None else levels / np.float32(510))
+    def _as_dict(self, result: FrameResult) -> dict:
+        assert result.maps is not None
+        mask, levels = result.maps
+        deviation = None if levels is None else levels / np.float32(LEVELS_PER_DEVIATION)
+        return dict(frame_record(result.frame), mask=mask > 0, uncertainty=deviation)
 
-    def _picture(self, frame: InputFrame, sample: Any, score_thr: float) -> np.ndarray:
-        return HandMaps.of(sample, frame.image.shape).draw(frame.image)
-
-    def _datasample(self, frame: InputFrame, sample: Any) -> Any:
+    def _full_size_sample(self, frame: Frame, sample: Any) -> Any:
         if 'uncertainty' not in sample:
             return sample
         sample.set_metainfo(dict(ori_shape=frame.image.shape[:2]))
@@ -153,10 +154,7 @@ class HandObjectInferencer(_Inferencer):
     """A prediction is a line of `predictions.jsonl`: `file`, `frame`, `hands` and `objects`."""
 
     ZOO = ('hand-object',)
-    SEGMENTS = False
+    KIND = 'detector'
 
-    def _values(self, frame: InputFrame, sample: Any, score_thr: float) -> dict:
-        return detection_record(sample.pred_instances, self.predictor.classes, score_thr)
-
-    def _picture(self, frame: InputFrame, sample: Any, score_thr: float) -> np.ndarray:
-        return draw_boxes(frame.image, sample.pred_instances, self.predictor.classes, score_thr)
+    def _as_dict(self, result: FrameResult) -> dict:
+        return detection_record(result)

@@ -4,34 +4,43 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
 from mmengine.config import Config
 from mmengine.dataset import pseudo_collate
 
-from ...io.frames import InputFrame
 from ...models.loading import load_model
 from ...models.segmentors import HandSegmentor
 from ...models.streamlining import replica, streamline
+from ...structures.data_samples import to_frame_result
+from ...structures.frame import Frame
+from ...structures.frame_result import FrameResult
 from ...utils.allocator import keep_frame_sized_blocks
-from ...utils.prefetch import map_prefetched
+from ...utils.prefetch import map_ahead, map_prefetched
 
-Predicted = tuple[InputFrame, Any]
-# More would only wait for the interpreter lock.
+# A result, and the mmseg or mmdet data sample that it was made from.
+ResultAndSample = tuple[FrameResult, Any]
+# More threads would only wait for Python's global interpreter lock.
 _MAX_WORKERS = 4
 
 
 @torch.inference_mode()
-def _run(model: Any, items: Sequence[dict]) -> list[Any]:
+def _forward(model: Any, items: Sequence[dict]) -> list[Any]:
     # Only equal sizes share a batch: padding would make a result depend on its neighbours.
     runs = itertools.groupby(items, lambda item: item['inputs'].shape)
     return [sample for _, run in runs for sample in model.test_step(pseudo_collate([*run]))]
 
 
 class Predictor:
-    """Runs a zoo model, or a checkpoint of any segmentor, detector or teacher-student pair."""
+    """Maps frames to results, with any segmentor, detector or teacher-student pair.
+
+    Args:
+        checkpoint: A zoo name or a checkpoint.
+        device: By default, a GPU if there is one.
+        cfg: Replaces the config that is stored in the checkpoint.
+    """
 
     def __init__(
         self, checkpoint: str | Path, device: str | None = None, cfg: Config | None = None
@@ -40,49 +49,85 @@ class Predictor:
         self.model, self.classes = streamline(self._loaded.model), self._loaded.classes
         self.name = str(checkpoint)
         self.device = next(self.model.parameters()).device
-        self.segments = self._loaded.cfg.default_scope == 'mmseg'
         self._idle_replicas: list[Any] = []
         keep_frame_sized_blocks()
+
+    @property
+    def kind(self) -> Literal['segmentor', 'detector']:
+        return 'segmentor' if self._loaded.cfg.default_scope == 'mmseg' else 'detector'
+
+    @property
+    def foreground_classes(self) -> tuple[str, ...]:
+        """The classes, without a segmentor's first one, which is the background."""
+        return self.classes[1:] if self.kind == 'segmentor' else self.classes
 
     def _pack(self, image: np.ndarray) -> dict:
         item = self._loaded.pack(image)
         if isinstance(self.model, HandSegmentor):
-            # `HandMaps` enlarges the maps later, off the thread that runs the network.
+            # Keeps the maps at the network's size. `HandMaps` enlarges them faster, in 8 bits.
             item['data_samples'].set_metainfo(dict(ori_shape=item['inputs'].shape[1:]))
         return item
 
-    def _with_input(self, frame: InputFrame) -> tuple[InputFrame, dict]:
-        return frame, self._pack(frame.image)
+    def _convert(self, frame: Frame, sample: Any, score_thr: float) -> ResultAndSample:
+        return to_frame_result(frame, sample, self.classes, score_thr), sample
 
-    def __call__(self, images: Sequence[np.ndarray]) -> list[Any]:
+    def data_samples(self, images: Sequence[np.ndarray]) -> list[Any]:
         """Maps (H, W, 3) uint8 BGR images to mmseg's or mmdet's data samples.
 
         A hand segmentor's maps have the size of the network's input.
         """
-        return _run(self.model, [*map(self._pack, images)])
+        return _forward(self.model, [*map(self._pack, images)])
 
-    def stream(self, frames: Iterable[InputFrame], batch_size: int = 32) -> Iterator[Predicted]:
-        """Pairs each frame with its prediction, reading ahead. Only a GPU takes batches."""
+    def predict_with_sample(self, frame: Frame, score_thr: float) -> ResultAndSample:
+        """Runs one frame on the calling thread, with all the cores."""
+        return self._convert(frame, self.data_samples([frame.image])[0], score_thr)
+
+    def stream(
+        self, frames: Iterable[Frame], score_thr: float = 0.3, batch_size: int = 32
+    ) -> Iterator[FrameResult]:
+        """Yields each frame's result in order, reading a few frames ahead.
+
+        Boxes that score under `score_thr` are dropped. Only a GPU uses `batch_size`.
+        """
+        return (result for result, _ in self.stream_with_samples(frames, score_thr, batch_size))
+
+    def stream_with_samples(
+        self, frames: Iterable[Frame], score_thr: float, batch_size: int
+    ) -> Iterator[ResultAndSample]:
+        """As `stream`, with the data sample beside each result."""
         if self.device.type == 'cpu':
-            return self._side_by_side(frames)
-        return self._batched(frames, batch_size)
+            return self._stream_on_threads(frames, score_thr)
+        return self._stream_in_batches(frames, score_thr, batch_size)
 
-    def _batched(self, frames: Iterable[InputFrame], size: int) -> Iterator[Predicted]:
-        packed = map_prefetched(self._with_input, frames, _MAX_WORKERS, size)
-        while batch := list(itertools.islice(packed, size)):
-            batch_frames, items = zip(*batch, strict=True)
-            yield from zip(batch_frames, _run(self.model, items), strict=True)
+    def _stream_in_batches(
+        self, frames: Iterable[Frame], score_thr: float, size: int
+    ) -> Iterator[ResultAndSample]:
+        """Threads prepare the next batch and convert the last one while the GPU runs."""
 
-    def _side_by_side(self, frames: Iterable[InputFrame]) -> Iterator[Predicted]:
-        """Gives each core a frame: the layers are too small to be shared out one by one."""
+        def frames_and_samples() -> Iterator[tuple[Frame, Any]]:
+            packed = map_prefetched(lambda f: (f, self._pack(f.image)), frames, _MAX_WORKERS, size)
+            while batch := list(itertools.islice(packed, size)):
+                batch_frames, items = zip(*batch, strict=True)
+                yield from zip(batch_frames, _forward(self.model, items), strict=True)
+
+        def convert(pair: tuple[Frame, Any]) -> ResultAndSample:
+            return self._convert(*pair, score_thr)
+
+        return map_ahead(convert, frames_and_samples(), _MAX_WORKERS, size - 1)
+
+    def _stream_on_threads(
+        self, frames: Iterable[Frame], score_thr: float
+    ) -> Iterator[ResultAndSample]:
+        """Gives each core its own frame, as the layers are too small to split across cores."""
         threads = torch.get_num_threads()
         workers = min(threads, _MAX_WORKERS)
 
-        def predict(frame: InputFrame) -> Predicted:
+        def predict(frame: Frame) -> ResultAndSample:
             if torch.get_num_threads() != threads // workers:
                 torch.set_num_threads(threads // workers)  # for this thread, and any new one
             with self._replica() as model:
-                return frame, _run(model, [self._pack(frame.image)])[0]
+                (sample,) = _forward(model, [self._pack(frame.image)])
+            return self._convert(frame, sample, score_thr)
 
         try:
             yield from map_prefetched(predict, frames, workers, workers + 1)
@@ -91,7 +136,7 @@ class Predictor:
 
     @contextmanager
     def _replica(self) -> Iterator[Any]:
-        """Sampling changes a model's layers while it runs, so threads cannot share them."""
+        """Lends a copy of the model, because dropout sampling changes layers while it runs."""
         try:
             model = self._idle_replicas.pop()
         except IndexError:

@@ -1,77 +1,19 @@
-"""Writing a model's predictions for every frame of an input."""
+"""`mmhandobj predict`: runs a model on every frame of an input, in one process or several."""
 
-import functools
-import json
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
 from mmengine.dist import barrier, get_dist_info, is_main_process
 
 from ...io.atomic import replacing
 from ...io.frames import FrameSource
-from ...io.images import write_image
 from ...io.output_folder import open_run
 from ...utils.errors import InputError
-from ...utils.prefetch import map_ahead
 from ...utils.progress import with_progress
-from ...visualization.boxes import draw_boxes
-from ...visualization.overlay_writer import OverlayWriter
-from .predictor import Predicted, Predictor
+from .predictor import Predictor
 from .prelabels import write_coco
-from .results import HandMaps, detection_record
 from .resuming import finished_frames
-
-
-@dataclass(frozen=True)
-class PredictOptions:
-    """`coco` also saves the frames, and the predictions as their annotations."""
-
-    score_thr: float = 0.3
-    draw: bool = True
-    coco: bool = False
-
-
-def _write_frame(
-    predicted: Predicted, predictor: Predictor, out: Path, options: PredictOptions
-) -> tuple[Predicted, dict, np.ndarray | None]:
-    """Writes the frame's own files, and returns its line and its overlay."""
-    frame, sample = predicted
-    if predictor.segments:
-        maps, record = HandMaps.of(sample, frame.image.shape), {}
-        for key, folder in dict(mask='masks', uncertainty='uncertainty').items():
-            if getattr(maps, key) is not None:
-                record[key] = f'{folder}/{frame.stem}.png'
-                write_image(out / record[key], getattr(maps, key))
-        picture = maps.draw(frame.image) if options.draw else None
-    else:
-        found = sample.pred_instances, predictor.classes, options.score_thr
-        record = detection_record(*found)
-        picture = draw_boxes(frame.image, *found) if options.draw else None
-    if options.coco:
-        record['image'] = f'images/{frame.stem}.jpg'
-        write_image(out / record['image'], frame.image)
-    return predicted, dict(file=frame.file or None, frame=frame.index, **record), picture
-
-
-def written(
-    predicted: Iterable[Predicted], predictor: Predictor, lines_file: Path, options: PredictOptions
-) -> Iterator[Predicted]:
-    """Passes predictions on, once their files are beside `lines_file` and their line is in it."""
-    out, threads = lines_file.parent, max(1, min(8, (os.cpu_count() or 1) // 2))
-    write = functools.partial(_write_frame, predictor=predictor, out=out, options=options)
-    with (
-        lines_file.open('a', buffering=1) as lines,
-        closing(OverlayWriter(out / 'overlays')) as overlays,
-    ):
-        for item, record, picture in map_ahead(write, predicted, threads, threads + 1):
-            if picture is not None:
-                overlays.add(item[0], picture)
-            lines.write(json.dumps(record) + '\n')  # last, so that a line vouches for its files
-            yield item
+from .writers import PredictOptions, write_results
 
 
 def _merge(parts: list[Path], whole: Path) -> None:
@@ -105,8 +47,8 @@ def predict(
     parts = [out / f'.rank{each}.jsonl' for each in range(ranks)] if ranks > 1 else [whole]
 
     finished = finished_frames(parts[rank], frames, out / 'overlays' if options.draw else None)
-    predicted = predictor.stream(frames.remaining(finished))
-    done = written(predicted, predictor, parts[rank], options)
+    results = predictor.stream(frames.remaining(finished), options.score_thr)
+    done = write_results(results, parts[rank], options)
     count = sum(1 for _ in with_progress(done, frames.estimated_length()))
     if ranks == 1 and frames.errors and not whole.stat().st_size:  # leave `out` free for a retry
         whole.unlink()
@@ -116,5 +58,6 @@ def predict(
     if is_main_process() and ranks > 1:
         _merge(parts, whole)
     if is_main_process() and options.coco:
-        write_coco(whole, coco_file, predictor.classes[predictor.segments :])
+        write_coco(whole, coco_file, predictor.foreground_classes)
+    barrier()  # a rank that exits with an error would have the launcher kill the one that merges
     return count

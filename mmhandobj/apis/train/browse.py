@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ...datasets.segmentation import target_datasets
 from ...io.images import write_image
+from ...structures.data_samples import to_hands_and_objects
 from ...utils.errors import InputError
 from ...visualization.boxes import draw_boxes
 from ...visualization.layout import grid, put_label
@@ -32,7 +33,8 @@ def _draw(item: dict, classes: list[str]) -> np.ndarray:
     for branch, inputs, sample in _views(item):
         picture = np.ascontiguousarray(inputs.permute(1, 2, 0).clamp(0, 255).byte())
         if 'gt_instances' in sample:
-            picture = draw_boxes(picture, sample.gt_instances, classes)
+            hands, objects = to_hands_and_objects(sample.gt_instances, classes)
+            picture = draw_boxes(picture, hands, objects, show_scores=False)
         elif 'gt_sem_seg' in sample:
             picture = draw_mask(picture, sample.gt_sem_seg.data[0].numpy() == 1)
         panels.append(put_label(picture, branch) if branch else picture)

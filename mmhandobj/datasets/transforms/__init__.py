@@ -2,6 +2,7 @@ from .background_mixup import BackgroundMixUp
 from .geometric import RandomWarp, ResizeToArea
 from .hand_annotations import LoadHandAnnotations, PackHandInputs
 from .labelled_mixup import LabelledMixUp
+from .load_image import LoadUprightImage
 from .load_masks import LoadHandMask, LoadPseudoLabel
 from .photometric import PhotometricJitter
 
@@ -11,6 +12,7 @@ __all__ = [
     'LoadHandAnnotations',
     'LoadHandMask',
     'LoadPseudoLabel',
+    'LoadUprightImage',
     'PackHandInputs',
     'PhotometricJitter',
     'RandomWarp',
