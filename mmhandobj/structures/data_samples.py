@@ -56,6 +56,7 @@ def to_hands_and_objects(
     def common_fields(row: int) -> dict[str, Any]:
         # Copied, because a view would keep the masks of the dropped boxes in memory too.
         mask = masks[row].cpu().numpy().astype(bool) if isinstance(masks, Tensor) else None
+        mask = mask if mask is not None and mask.any() else None  # empty stands for unknown
         return dict(bbox=tuple(boxes[row]), score=scores[row], label=labels[row], mask=mask)
 
     def hand(row: int) -> Hand:

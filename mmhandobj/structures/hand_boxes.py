@@ -10,7 +10,7 @@ from torch import Tensor
 from .schema import UNKNOWN
 
 # The columns of `HandBoxes.attributes`.
-SIDE, CONTACT, KEY, OBJECT_KEY = range(4)
+SIDE, CONTACT, WEARER, KEY, OBJECT_KEY = COLUMNS = range(5)
 
 
 class HandBoxes(HorizontalBoxes):
@@ -19,14 +19,14 @@ class HandBoxes(HorizontalBoxes):
     A link is the key of the object, so it holds however boxes are dropped or reordered.
     """
 
-    attributes: Tensor  # (N, 4) int64
+    attributes: Tensor  # (N, 5) int64
 
     def carrying(self, attributes: Tensor) -> 'HandBoxes':
         self.attributes = attributes
         return self
 
     def __getitem__(self, index: Any) -> 'HandBoxes':
-        return super().__getitem__(index).carrying(self.attributes[index].reshape(-1, 4))
+        return super().__getitem__(index).carrying(self.attributes[index].view(-1, len(COLUMNS)))
 
     def __deepcopy__(self, memo: dict) -> 'HandBoxes':
         return self.clone()
@@ -42,6 +42,9 @@ class HandBoxes(HorizontalBoxes):
         super().flip_(img_shape, direction)
         # Either mirror turns a left hand into a right one; both together are a half turn.
         if direction != 'diagonal':
-            self.attributes = self.attributes.clone()
-            sides = self.attributes[:, SIDE]
-            sides[sides != UNKNOWN] ^= 1
+            self.swap_sides_()
+
+    def swap_sides_(self) -> None:
+        self.attributes = self.attributes.clone()
+        sides = self.attributes[:, SIDE]
+        sides[sides != UNKNOWN] ^= 1

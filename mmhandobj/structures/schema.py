@@ -2,6 +2,7 @@
 
 MASK_CLASSES = ('background', 'hand')
 CLASSES = ('hand', 'object')
+HAND, OBJECT = range(len(CLASSES))
 SIDES = ('left', 'right')
 # The first five are Shan et al.'s states. `object` is one of the last two of them, unspecified.
 CONTACTS = ('none', 'self', 'person', 'portable', 'stationary', 'object')

@@ -26,6 +26,8 @@ class Box:
     side: str | None = None
     contact: str | None = None
     object_id: Hashable = None
+    wearer: bool | None = None
+    glove: bool | None = None
     # COCO's polygons or run-length code.
     segmentation: Any = None
 
@@ -78,6 +80,8 @@ def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
                 side=_code(box.side, SIDES, 'side'),
                 contact=contact,
                 link=index_of.get(box.object_id, UNKNOWN),
+                **({} if box.wearer is None else dict(wearer=int(box.wearer))),
+                **(dict(mask=box.segmentation) if box.segmentation else {}),
             )
         )
     return instances
@@ -97,6 +101,8 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
 
     Args:
         name_pattern: Keep only the images whose file name matches this regular expression.
+        having: Keep only the images with a box that has these values, such as `dict(glove=True)`
+            or `dict(contact='none')`. Concatenated with the whole set, it oversamples rare hands.
         share: `dict(percent=5, seed=0)` keeps that share of the images, as `mmhandobj split`
             picks it. With `labelled=False` it keeps the rest, without their boxes.
         unlabelled_classes: Classes that may be in the images without a box. The detector is taught
@@ -108,12 +114,14 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
     def __init__(
         self,
         name_pattern: str = '',
+        having: dict | None = None,
         share: dict | None = None,
         unlabelled_classes: Sequence[str] = (),
         **kwargs: Any,
     ) -> None:
         self.unlabelled_classes = [_folded(name) for name in unlabelled_classes]
         self.name_pattern = re.compile(name_pattern)
+        self.having = having
         self.share = share
         super().__init__(**kwargs)
 
@@ -133,6 +141,9 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
 
     def load_data_list(self) -> list[dict]:
         frames = [f for f in self.read_frames() if self.name_pattern.search(Path(f.path).name)]
+        if self.having:
+            wanted = dict(self.having).items()
+            frames = [f for f in frames if any(wanted <= vars(box).items() for box in f.boxes)]
         if self.share:
             frames = self._select_share(frames, **self.share)
         if not frames:

@@ -1,4 +1,4 @@
-"""COCO files, with the optional hand keys `side`, `contact` and `object_id`."""
+"""COCO files, with the optional hand keys `side`, `contact`, `object_id`, `wearer` and `glove`."""
 
 from collections import Counter
 from typing import Any
@@ -23,6 +23,16 @@ def _by_id(entries: list[dict], kind: str) -> dict:
     return found
 
 
+def _flag(keys: dict, key: str) -> bool | None:
+    """One value for true, "True" and 1; None where the key is missing or empty."""
+    if or_none(keys.get(key)) is None:
+        return None
+    text = str(keys[key]).strip().casefold().removesuffix('.0')
+    if text not in ('true', 'yes', '1', 'false', 'no', '0'):
+        raise ValueError(f'{key} is {keys[key]!r}, not true or false')
+    return text in ('true', 'yes', '1')
+
+
 def _box(annotation: dict, name: str) -> Box:
     x, y, width, height = map(float, annotation['bbox'])
     # CVAT nests custom keys under `attributes`.
@@ -35,6 +45,8 @@ def _box(annotation: dict, name: str) -> Box:
         side=or_none(keys.get('side')),
         contact=or_none(keys.get('contact')),
         object_id=_id(keys.get('object_id')),
+        wearer=_flag(keys, 'wearer'),
+        glove=_flag(keys, 'glove'),
         segmentation=annotation.get('segmentation'),
     )
 

@@ -1,6 +1,8 @@
 from .background_mixup import BackgroundMixUp
 from .geometric import RandomWarp, ResizeToArea
+from .gloves import RandomGloves
 from .hand_annotations import LoadHandAnnotations, PackHandInputs
+from .instance_warp import RandomInstanceWarp
 from .labelled_mixup import LabelledMixUp
 from .load_image import LoadUprightImage
 from .load_masks import LoadHandMask, LoadPseudoLabel
@@ -15,6 +17,8 @@ __all__ = [
     'LoadUprightImage',
     'PackHandInputs',
     'PhotometricJitter',
+    'RandomGloves',
+    'RandomInstanceWarp',
     'RandomWarp',
     'ResizeToArea',
 ]

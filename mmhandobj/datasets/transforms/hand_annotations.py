@@ -3,13 +3,17 @@
 import itertools
 from typing import Any
 
+import numpy as np
 import torch
 from mmdet.datasets.transforms import LoadAnnotations, PackDetInputs
 from mmdet.registry import TRANSFORMS
+from mmdet.structures.mask import BitmapMasks
 
-from ...structures.hand_boxes import CONTACT, KEY, OBJECT_KEY, SIDE, HandBoxes
+from ...io.text import parsing
+from ...structures.hand_boxes import COLUMNS, CONTACT, KEY, OBJECT_KEY, SIDE, WEARER, HandBoxes
 from ...structures.schema import UNKNOWN
 from ...utils.errors import InputError
+from ..coco_masks import decode_segmentation
 
 # Keys never repeat within a process, so links stay apart when images are mixed.
 _keys = itertools.count()
@@ -24,9 +28,28 @@ def check_annotated_size(results: dict, stated: tuple[int, int] | None) -> None:
         )
 
 
+def keep_instances(results: dict, kept: np.ndarray) -> dict:
+    """The results with only those boxes, labels and masks where the boolean `kept` is true."""
+    keys = results.keys() & {'gt_bboxes', 'gt_bboxes_labels', 'gt_ignore_flags', 'gt_masks'}
+    return dict(results, **{key: results[key][kept] for key in keys})
+
+
 @TRANSFORMS.register_module()
 class LoadHandAnnotations(LoadAnnotations):
-    """`LoadAnnotations` that also loads sides, contact states and links, and clips to the image."""
+    """mmdet's `LoadAnnotations`, which also loads each hand's side, contact state, owner and link.
+
+    Boxes are clipped to the image. With `with_mask=True` it loads the outlines too, and a box that
+    has none gets an empty mask, which stands for "unknown" and takes no loss.
+    """
+
+    def _load_masks(self, results: dict) -> None:
+        shape, instances = results['ori_shape'], results.get('instances', [])
+        masks = np.zeros((len(instances), *shape), np.uint8)
+        for mask, instance in zip(masks, instances, strict=True):
+            if 'mask' in instance:
+                with parsing(f'a segmentation of {results["img_path"]}'):
+                    mask[:] = decode_segmentation(instance['mask'], shape)
+        results['gt_masks'] = BitmapMasks(masks, *shape)
 
     def transform(self, results: dict) -> dict:
         height, width = results['ori_shape']
@@ -38,6 +61,7 @@ class LoadHandAnnotations(LoadAnnotations):
             (
                 instance.get('side', UNKNOWN),
                 instance.get('contact', UNKNOWN),
+                instance.get('wearer', UNKNOWN),
                 keys[index],
                 keys.get(instance.get('link'), UNKNOWN),
             )
@@ -46,15 +70,13 @@ class LoadHandAnnotations(LoadAnnotations):
         boxes = HandBoxes(results['gt_bboxes'].tensor)
         boxes.clip_((height, width))
         inside = ((boxes.widths > 0) & (boxes.heights > 0)).numpy()
-        results['gt_bboxes'] = boxes.carrying(torch.tensor(rows, dtype=torch.long).view(-1, 4))
-        for key in ('gt_bboxes', 'gt_bboxes_labels', 'gt_ignore_flags'):
-            results[key] = results[key][inside]
-        return results
+        attributes = torch.tensor(rows, dtype=torch.long).view(-1, len(COLUMNS))
+        return keep_instances(dict(results, gt_bboxes=boxes.carrying(attributes)), inside)
 
 
 @TRANSFORMS.register_module()
 class PackHandInputs(PackDetInputs):
-    """`PackDetInputs` that adds `sides`, `contacts` and `links` to `gt_instances`.
+    """`PackDetInputs` that adds `sides`, `contacts`, `wearers` and `links` to `gt_instances`.
 
     A link is the index of the object there. It is unknown once the object has been cropped away.
     """
@@ -81,5 +103,6 @@ class PackHandInputs(PackDetInputs):
         links = [index_of.get(key, UNKNOWN) for key in attributes[:, OBJECT_KEY].tolist()]
         sample.gt_instances.sides = attributes[:, SIDE]
         sample.gt_instances.contacts = attributes[:, CONTACT]
+        sample.gt_instances.wearers = attributes[:, WEARER]
         sample.gt_instances.links = torch.tensor(links, dtype=torch.long)
         return packed
