@@ -1,5 +1,6 @@
 default_scope = 'mmseg'
 custom_imports = dict(imports=['mmhandobj'])
+runner_type = 'SafeRunner'  # for mmdet's and mmseg's own tools; ours always use it
 default_hooks = dict(
     logger=dict(type='LoggerHook', interval=20),
     checkpoint=dict(type='CheckpointHook', interval=1, max_keep_ckpts=1),

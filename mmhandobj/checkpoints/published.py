@@ -59,9 +59,8 @@ def publish(checkpoint: dict, source: object) -> bytes:
     return save(tensors, dict(mmhandobj=json.dumps(meta)))
 
 
-@CheckpointLoader.register_scheme(PUBLISHED)
-def load_from_published(name: str, map_location: object = None) -> dict:
-    """Reads a zoo name or a file as a whole checkpoint. It also serves a config's `load_from`."""
+def load_from_published(name: str) -> dict:
+    """Reads a zoo name or an exported file, and adds the pretrained weights that it left out."""
     try:
         with safe_open(checkpoint_path(name), 'pt') as file:
             meta = json.loads((file.metadata() or {})['mmhandobj'])
@@ -71,3 +70,23 @@ def load_from_published(name: str, map_location: object = None) -> dict:
     check_version(meta, name)
     pretrained = _pretrained_weights(stored_config(dict(meta=meta), name))
     return dict(meta=meta, state_dict={**pretrained, **tensors})
+
+
+def _is_ours(name: str) -> bool:
+    if name in ZOO:
+        return not Path(name).is_file()
+    try:
+        with safe_open(checkpoint_path(name), 'pt') as file:
+            return 'mmhandobj' in (file.metadata() or {})
+    except (SafetensorError, OSError):
+        return False
+
+
+@CheckpointLoader.register_scheme(PUBLISHED)
+def _load_for_mmengine(name: str, map_location: object = None) -> dict:
+    """Serves `load_from`. Other people's files go to the loader that mmengine would have used."""
+    if _is_ours(name):
+        return load_from_published(name)
+    loaders = CheckpointLoader._schemes.items()
+    load = next(load for key, load in loaders if key != PUBLISHED and re.match(key, name))
+    return load(name, map_location)

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..checkpoints import plain_data_only
 from ..utils.allocator import reuse_freed_memory
 from ..utils.device import default_device
 from ..utils.errors import InputError
@@ -48,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     logging.raiseExceptions = False  # on a full disk, each log line would print a traceback
     warnings.filterwarnings('ignore', '``build_loss``')  # mmseg's, about its own call
     try:
-        with default_device(vars(args).get('device')):
+        with default_device(vars(args).get('device')), plain_data_only():
             args.run(args)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -3,6 +3,8 @@ from .optimizer_groups import GroupedOptimConstructor
 from .output_hooks import MaskFileHook, PictureHook
 from .progress_bar_hook import ProgressBarHook
 from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, UncertaintyWeighting
+from .safe_runner import SafeRunner
+from .safe_saving import SafeCheckpointHook, SafeLoggerHook
 from .sanity_hook import SanityHook
 from .teacher_hook import TeacherHook
 from .uma_hook import UMAHook
@@ -15,6 +17,9 @@ __all__ = [
     'PictureHook',
     'ProgressBarHook',
     'PseudoLabelRule',
+    'SafeCheckpointHook',
+    'SafeLoggerHook',
+    'SafeRunner',
     'SanityHook',
     'TeacherHook',
     'UMAHook',

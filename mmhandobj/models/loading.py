@@ -16,6 +16,7 @@ from ..checkpoints import load_all_weights, read_checkpoint, stored_config
 from ..datasets.transforms import LoadUprightImage
 from ..utils.device import checked_device
 from ..utils.errors import InputError
+from .box_precision import extract_rois_in_fp32
 from .segmentors import HandSegmentor
 
 
@@ -51,6 +52,7 @@ def load_model(
         warnings.simplefilter('ignore')  # mmseg's, about its own deprecations
         model, pipeline = revert_sync_batchnorm(MODELS.build(cfg.model)), Compose(steps)
     load_all_weights(model, stored)
+    extract_rois_in_fp32(model)
     classes = tuple(stored['meta']['dataset_meta']['classes'])
     model.to(checked_device(device or get_device()))
     return LoadedModel(model.eval(), cfg, classes, steps, pipeline)

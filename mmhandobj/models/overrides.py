@@ -1,7 +1,6 @@
 """Changing how layers behave for the length of one call."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -9,23 +8,7 @@ from timm.layers import BatchNormAct2d
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-
-@contextmanager
-def overridden(
-    modules: Iterable[nn.Module], name: str, make_value: Callable[[Any], Any]
-) -> Iterator[None]:
-    """Sets an attribute of each module to `make_value(module)`, and puts it back afterwards."""
-    before = [(module, vars(module).get(name)) for module in modules]
-    try:
-        for module, _ in before:
-            vars(module)[name] = make_value(module)
-        yield
-    finally:
-        for module, value in before:
-            if value is None:
-                vars(module).pop(name, None)
-            else:
-                vars(module)[name] = value
+from ..utils.attributes import overridden
 
 
 def call_frozen(module: nn.Module, inputs: Any) -> Any:

@@ -1,4 +1,8 @@
-"""Every patch to third-party code: one file a fault, each inert where its fault is absent."""
+"""Patches that turn a third party's crash into its documented behaviour, one file for each.
+
+They apply to the whole process, so none may change anything that worked without it. This package's
+own policies, such as atomic saves, belong in `engine.SafeRunner`.
+"""
 
 from . import opencv_libgl
 
@@ -6,31 +10,19 @@ from . import opencv_libgl
 opencv_libgl.apply()
 
 from . import (  # noqa: E402
-    box_precision,
-    checkpoint_config,
     checkpoint_pickle,
-    checkpoint_saving,
-    config_dump,
     config_scope,
     cpu_amp,
     cpu_ddp,
-    image_loading,
+    find_loader,
     mmcv_ext,
     package_lookup,
-    resume_replay,
-    score_file,
 )
 
 mmcv_ext.apply()
+find_loader.apply()
 package_lookup.apply()
 config_scope.apply()
-config_dump.apply()
 checkpoint_pickle.apply()
-checkpoint_config.apply()
-checkpoint_saving.apply()
-resume_replay.apply()
-score_file.apply()
-image_loading.apply()
 cpu_amp.apply()
 cpu_ddp.apply()
-box_precision.apply()

@@ -6,14 +6,16 @@ from typing import Any
 
 import torch
 from mmengine.device import get_device
-from mmengine.optim import OptimWrapper
-from mmengine.registry import OPTIM_WRAPPERS
+from mmengine.optim import AmpOptimWrapper, OptimWrapper
 
 from ..utils.precision import fast_precision
 
 
 class CpuAmpOptimWrapper(OptimWrapper):
-    """Takes `AmpOptimWrapper`'s options, none of which bf16 needs: it has fp32's range."""
+    """Autocasts to bf16 where the CPU runs it natively, and stays in fp32 elsewhere.
+
+    It accepts `AmpOptimWrapper`'s arguments and ignores them: bf16 needs no loss scaling.
+    """
 
     def __init__(
         self, loss_scale: Any = None, dtype: Any = None, use_fsdp: bool = False, **kwargs: Any
@@ -22,10 +24,16 @@ class CpuAmpOptimWrapper(OptimWrapper):
 
     @contextmanager
     def optim_context(self, model: torch.nn.Module) -> Iterator[None]:
-        with super().optim_context(model), fast_precision(torch.device('cpu')):
+        with super().optim_context(model), fast_precision(torch.device(get_device())):
             yield
 
 
+def _choose_wrapper(cls: type, *args: Any, **kwargs: Any) -> OptimWrapper:
+    if cls is AmpOptimWrapper and get_device() in ('cpu', 'mps'):
+        return CpuAmpOptimWrapper(*args, **kwargs)
+    return object.__new__(cls)
+
+
 def apply() -> None:
-    if get_device() in ('cpu', 'mps'):
-        OPTIM_WRAPPERS.register_module('AmpOptimWrapper', force=True, module=CpuAmpOptimWrapper)
+    # Decided for each instance, because `--device` may choose the CPU after this import.
+    AmpOptimWrapper.__new__ = staticmethod(_choose_wrapper)

@@ -1,29 +1,16 @@
 import importlib
-import pickle
 
 import numpy as np
 import pytest
 import torch
-from mmdet.models.detectors import semi_base
-from mmdet.models.roi_heads import SingleRoIExtractor
 from mmengine.config import Config
 from mmengine.device import get_device
 from mmengine.logging import HistoryBuffer
 from mmengine.registry import OPTIM_WRAPPERS
 from mmengine.runner import CheckpointLoader
 
-from mmhandobj.apis import run_training
-from mmhandobj.demo.run import demo_config
 from mmhandobj.upstream import opencv_libgl
 from mmhandobj.utils import precision
-
-
-class Call:
-    def __init__(self, function, *arguments):
-        self.call = function, arguments
-
-    def __reduce__(self):
-        return self.call
 
 
 def test_mmengine_checkpoints_load(tmp_path):
@@ -32,25 +19,6 @@ def test_mmengine_checkpoints_load(tmp_path):
     loaded = CheckpointLoader.load_checkpoint(str(tmp_path / 'a.pth'))
     assert loaded['loss'].statistics('mean') == loaded['best'] == 2
     assert loaded['ids'].tolist() == [0, 1, 2]
-
-
-@pytest.mark.parametrize(
-    'payload',
-    [Call(print, 'ran'), Call(getattr, HistoryBuffer, '__init__'), Call(getattr, 'text', 'min')],
-)
-def test_checkpoints_cannot_call_anything_else(tmp_path, payload):
-    torch.save(payload, tmp_path / 'a.pth')
-    with pytest.raises(pickle.UnpicklingError):
-        CheckpointLoader.load_checkpoint(str(tmp_path / 'a.pth'))
-
-
-def test_resuming_does_not_run_config_text(demo_dir, source_checkpoint, tmp_path):
-    checkpoint = torch.load(source_checkpoint)
-    checkpoint['meta']['config'] = 'ratio = 1 / 0'
-    torch.save(checkpoint, tmp_path / 'a.pth')
-    cfg = demo_config('source', demo_dir)
-    cfg.work_dir = str(tmp_path)
-    assert run_training(cfg, resume=str(tmp_path / 'a.pth')).epoch == 12
 
 
 @pytest.mark.parametrize(
@@ -79,15 +47,6 @@ def test_amp_on_a_cpu_uses_bf16_only_where_it_is_native(monkeypatch, native, dty
     wrapper.update_params(output.sum())
     assert output.dtype == dtype
     assert torch.equal(layer.weight, expected)
-
-
-def test_boxes_keep_their_precision_under_autocast():
-    box = torch.tensor([[601.0, 0, 603, 2]])  # bf16 has only multiples of 4 here
-    features = (torch.arange(700) == 602).expand(1, 1, 2, -1).bfloat16()
-    extractor = SingleRoIExtractor(dict(type='RoIAlign', output_size=1), 1, [1])
-    with torch.autocast('cpu', torch.bfloat16):
-        assert torch.equal(semi_base.bbox_project(box, torch.eye(3)), box)
-        assert extractor([features], torch.cat([torch.zeros(1, 1), box], 1)).item() == 0.5
 
 
 def test_missing_libgl_names_the_remedy(monkeypatch):

@@ -11,6 +11,7 @@ from mmengine.runner import set_random_seed
 from torch import Tensor
 
 from ...datasets.segmentation import target_datasets
+from ...engine.safe_runner import with_safe_types
 from ...io.images import write_image
 from ...structures.data_samples import to_hands_and_objects
 from ...utils.errors import InputError
@@ -45,7 +46,7 @@ def browse(cfg: Config, out: Path, count: int) -> list[Path]:
     """Draws `count` random samples of the training set, from each of its parts in turn."""
     set_random_seed(cfg.get('randomness', {}).get('seed', 0))
     with DefaultScope.overwrite_default_scope(cfg.default_scope), naming_typos(cfg):
-        dataset = DATASETS.build(cfg.train_dataloader.dataset)
+        dataset = DATASETS.build(with_safe_types(cfg.train_dataloader.dataset))
     if target_datasets(dataset):
         raise InputError('pseudo-labels exist only while UMA runs; browse the source config')
     parts = getattr(dataset, 'datasets', [dataset])

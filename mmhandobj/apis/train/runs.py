@@ -5,14 +5,17 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from mmengine.config import Config
 from mmengine.registry import RUNNERS, init_default_scope
 from mmengine.runner import Runner
 
-from ...checkpoints import read_checkpoint
+from ...checkpoints import plain_data_only, read_checkpoint
+from ...engine import SafeRunner
 from ...io.atomic import remove_partial_files
 from ...io.images import natural_key
+from ...utils.config_parts import with_positions
 from ...utils.errors import InputError
 from ...utils.paths import CONFIG_DIR
 
@@ -24,7 +27,7 @@ _TYPO = re.compile(
 def load_config(
     path: str | Path, options: dict | None = None, work_dir: str | Path | None = None
 ) -> Config:
-    """Reads a config and applies dotted `options`.
+    """Reads a config and applies dotted `options`, in which a list's item is its index or its type.
 
     A path such as `configs/uma/...` that is not in the current folder names a shipped config.
     """
@@ -36,7 +39,7 @@ def load_config(
         cfg = Config.fromfile(found)
     except (SyntaxError, NameError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f'{path}: not a valid config ({error})') from None
-    cfg.merge_from_dict(options or {})
+    cfg.merge_from_dict({with_positions(cfg, key): value for key, value in (options or {}).items()})
     folder = work_dir or cfg.get('work_dir') or Path('work_dirs', found.stem)
     cfg.work_dir = str(Path(folder).expanduser())
     return cfg
@@ -54,9 +57,16 @@ def naming_typos(cfg: Config) -> Iterator[None]:
 
 
 def build_runner(cfg: Config) -> Runner:
+    """A `SafeRunner`. If the config names a subclass of `Runner`, the result is both."""
     if scope := cfg.get('default_scope'):
         init_default_scope(scope)
-    return RUNNERS.build(cfg) if 'runner_type' in cfg else Runner.from_cfg(cfg)
+    named = cfg.get('runner_type', 'SafeRunner')
+    runner_class: Any = RUNNERS.get(named) if isinstance(named, str) else named
+    if runner_class is None:
+        raise InputError(f'runner_type: {named} is not in the registry of runners')
+    if issubclass(runner_class, Runner) and not issubclass(runner_class, SafeRunner):
+        runner_class = type(runner_class.__name__, (SafeRunner, runner_class), {})
+    return runner_class.from_cfg(cfg)
 
 
 def _require_checkpoint(path: str | None) -> None:
@@ -95,7 +105,7 @@ def run_training(cfg: Config, resume: bool | str = False) -> Runner:
     add_hook(cfg, 'SanityHook')
     if cfg.resume:
         add_hook(cfg, 'CheckpointFitHook')
-    with naming_typos(cfg):
+    with naming_typos(cfg), plain_data_only():
         runner = build_runner(cfg)
         if resume and runner.rank == 0:
             remove_partial_files(Path(cfg.work_dir))
@@ -113,5 +123,5 @@ def build_test_runner(cfg: Config, checkpoint: str | Path) -> Runner:
 
 def run_test(cfg: Config, checkpoint: str | Path) -> dict[str, float]:
     """Scores a checkpoint on the config's test set."""
-    with naming_typos(cfg):
+    with naming_typos(cfg), plain_data_only():
         return build_test_runner(cfg, checkpoint).test()

@@ -9,13 +9,13 @@ from mmdet.models import SemiBaseDetector, SoftTeacher
 from mmdet.models.utils import rename_loss_dict, reweight_loss_dict
 from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
-from mmdet.structures.bbox import bbox_project
 from mmengine.config import ConfigDict
 from mmengine.structures import InstanceData
 from torch import Tensor
 from torch.nn.modules.batchnorm import _BatchNorm
 
-from ..overrides import overridden
+from ...utils.attributes import overridden
+from ..box_precision import project_in_fp32, projecting_in_fp32
 from ..task_modules.batched import has_area
 
 Samples = list[DetDataSample]
@@ -49,7 +49,10 @@ class BurnInDetector(SemiBaseDetector):
             samples = dict(samples, sup=samples['sup'] + samples['sup_strong'])
         if not self.has_teacher:
             return self.loss_by_gt_instances(inputs['sup'], samples['sup'])
-        with _features_in_one_pass(self.student, inputs['sup'], inputs['unsup_student']):
+        with (
+            _features_in_one_pass(self.student, inputs['sup'], inputs['unsup_student']),
+            projecting_in_fp32(),
+        ):
             losses = super().loss(inputs, samples)
         counts = [self.count_pseudo_boxes(sample) for sample in samples['unsup_student']]
         return dict(losses, pseudo_boxes_per_image=torch.tensor(sum(counts) / len(counts)))
@@ -82,8 +85,7 @@ def _moved(found: InstanceData, seen: DetDataSample, view: DetDataSample) -> Ins
     if np.array_equal(source, target):
         return found
     matrix = found.bboxes.new_tensor(target @ np.linalg.inv(source))
-    with torch.autocast(matrix.device.type, enabled=False):
-        found.bboxes = bbox_project(found.bboxes, matrix, view.img_shape)
+    found.bboxes = project_in_fp32(found.bboxes, matrix, view.img_shape)
     return found[has_area(found.bboxes)]
 
 

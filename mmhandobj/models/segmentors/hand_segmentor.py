@@ -14,10 +14,11 @@ from torch.nn import functional as F
 from torch.nn.modules.batchnorm import _BatchNorm
 
 from ...structures.pseudo_labels import IGNORE, unpack_pseudo_label
+from ...utils.attributes import overridden
 from ...utils.errors import InputError
 from ...utils.precision import fast_precision
 from ..losses.mask_losses import logit_of_mean, soft_dice, weighted_bce
-from ..overrides import image_statistics, overridden
+from ..overrides import image_statistics
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..overrides import overridden
+from ...utils.attributes import overridden
 
 Features = Tensor | Sequence[Tensor]
 
