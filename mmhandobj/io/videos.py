@@ -52,9 +52,10 @@ def _seconds(stream: Any) -> float:
     return (stream.container.duration or 0) / 1_000_000
 
 
-def _upright(frame: Any, number: int, rate: Fraction) -> VideoFrame:
+def _upright(frame: Any, number: int, stream: Any) -> VideoFrame:
     image = np.rot90(frame.to_ndarray(format='bgr24'), frame.rotation // 90)
-    time = number / rate if frame.time is None else Fraction(frame.time)
+    ticks = None if frame.pts is None else frame.pts - (stream.start_time or 0)
+    time = number / _rate(stream) if ticks is None else ticks * stream.time_base
     return VideoFrame(number, np.ascontiguousarray(image), time)
 
 
@@ -96,7 +97,7 @@ def read_video(path: str, stride: int = 1, start: int = 0) -> Iterator[VideoFram
                 frames, damaged = [], damaged + 1
             for frame in frames:
                 if number >= start and number % stride == 0:
-                    yield _upright(frame, number, _rate(stream))
+                    yield _upright(frame, number, stream)
                 number += 1
     if damaged or not number or end < stated - 0.5:
         raise InputError(f'{path}: damaged or cut off; {number} frames could be read')
@@ -118,5 +119,5 @@ def read_video_at(path: str, numbers: Sequence[int]) -> Iterator[VideoFrame]:
                 ticks = None if frame.pts is None else frame.pts - origin
                 last = last + 1 if ticks is None else round(ticks * stream.time_base * rate)
                 if last >= wanted:
-                    yield _upright(frame, last, rate)
+                    yield _upright(frame, last, stream)
                     break

@@ -14,7 +14,7 @@ class Frame:
         file: The path of its file, relative to the input. Empty for an array.
         index: Its number in the video, from 0. A still image has 0, and an array its position.
         image: (H, W, 3) uint8 in BGR order, upright.
-        time: Its timestamp in the video, in seconds. None for a still image or an array.
+        time: Seconds from the video's first frame. None for a still image or an array.
         stem: A relative path without a suffix that no other frame of the input has. The frame's
             output files are named after it.
     """

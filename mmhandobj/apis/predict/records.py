@@ -3,12 +3,18 @@
 from ...structures.detections import Detection, Hand
 from ...structures.frame import Frame
 from ...structures.frame_result import FrameResult
+from ...structures.run_lengths import encode_mask
 from ...structures.schema import CLASSES
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
+    return None if value is None else round(float(value), digits)
 
 
 def frame_record(frame: Frame) -> dict:
     """The keys that say which frame a line is about."""
-    return dict(file=frame.file or None, frame=frame.index)
+    time = None if frame.time is None else round(float(frame.time), 6)
+    return dict(file=frame.file or None, frame=frame.index, time=time)
 
 
 def _box_record(detection: Detection) -> dict:
@@ -16,11 +22,21 @@ def _box_record(detection: Detection) -> dict:
         bbox=[round(value, 1) for value in detection.bbox],
         score=round(detection.score, 4),
         **({} if detection.label in CLASSES else dict(label=detection.label)),
+        segmentation=None if detection.mask is None else encode_mask(detection.mask),
     )
 
 
 def _hand_record(hand: Hand) -> dict:
-    return dict(_box_record(hand), side=hand.side, contact=hand.contact, object=hand.object_index)
+    return dict(
+        _box_record(hand),
+        side=hand.side,
+        contact=hand.contact,
+        object=hand.object_index,
+        wearer=hand.wearer,
+        left_score=_rounded(hand.left_score, 4),
+        contact_score=_rounded(hand.contact_score, 4),
+        wearer_score=_rounded(hand.wearer_score, 4),
+    )
 
 
 def detection_record(result: FrameResult) -> dict:
