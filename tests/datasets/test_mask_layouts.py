@@ -100,8 +100,24 @@ def test_coco_polygons_and_both_run_length_codes(tmp_path):
     file.write_text(file.read_text().replace('Hand', 'hands'))
     with pytest.raises(InputError, match="'hands' is neither"):
         masks('CocoMaskDataset', ann_file=str(file), data_prefix=dict(img=str(tmp_path)))
-    with pytest.raises(InputError, match='no segmentation'):
+    with pytest.raises(InputError, match='no hand has a segmentation'):
         masks('CocoMaskDataset', **coco_file(tmp_path, [{}]))
+
+
+@pytest.mark.parametrize('unknown', [[], [[]], None])
+def test_the_box_of_a_hand_without_an_outline_is_ignored(tmp_path, unknown):
+    hands = [dict(segmentation=[[0, 0, 3, 0, 3, 2, 0, 2]]), dict(segmentation=unknown)]
+    (mask,) = masks('CocoMaskDataset', **coco_file(tmp_path, hands))
+    assert mask[2:4, 3:5].tolist() == [[1, 255], [255, 255]]
+    assert ((mask == 1).sum(), (mask == 255).sum()) == (12, 3)
+
+
+def test_coco_masks_are_selected_as_boxes_are(tmp_path):
+    paths = coco_file(tmp_path, [dict(segmentation=[[0, 0, 3, 0, 3, 2]], glove=True)])
+    assert len(masks('CocoMaskDataset', having=dict(glove=True), name_pattern='^a', **paths)) == 1
+    for selection in (dict(having=dict(glove=False)), dict(name_pattern='^b')):
+        with pytest.raises(InputError, match='no image is left'):
+            masks('CocoMaskDataset', **selection, **paths)
 
 
 @pytest.mark.parametrize(('label', 'expected'), [(5, 5), (4, 255)])

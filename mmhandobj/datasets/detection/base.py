@@ -139,7 +139,8 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
             return [frame for frame in frames if frame.path in chosen]
         return [Frame(f.path, [], f.size, f.id) for f in frames if f.path not in chosen]
 
-    def load_data_list(self) -> list[dict]:
+    def selected_frames(self) -> list[Frame]:
+        """The frames that `name_pattern`, `having` and `share` leave."""
         frames = [f for f in self.read_frames() if self.name_pattern.search(Path(f.path).name)]
         if self.having:
             wanted = dict(self.having).items()
@@ -148,7 +149,10 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
             frames = self._select_share(frames, **self.share)
         if not frames:
             raise InputError(f'{self.ann_file or self.folder("img")}: no image is left to use')
-        return [self._data_info(frame, index) for index, frame in enumerate(frames)]
+        return frames
+
+    def load_data_list(self) -> list[dict]:
+        return [self._data_info(frame, index) for index, frame in enumerate(self.selected_frames())]
 
     def _data_info(self, frame: Frame, index: int) -> dict:
         classes = self._metainfo['classes']  # `metainfo` is a deep copy

@@ -6,6 +6,7 @@ from typing import Any
 from mmdet.registry import DATASETS
 
 from ...io.text import or_none, parsing, read_json
+from ..coco_masks import parse_segmentation
 from .base import Box, Frame, HandObjectDataset
 
 
@@ -47,7 +48,7 @@ def _box(annotation: dict, name: str) -> Box:
         object_id=_id(keys.get('object_id')),
         wearer=_flag(keys, 'wearer'),
         glove=_flag(keys, 'glove'),
-        segmentation=annotation.get('segmentation'),
+        segmentation=parse_segmentation(annotation.get('segmentation')),
     )
 
 

@@ -1,6 +1,7 @@
+from .coco import CocoMaskDataset
 from .image_folders import HandFreeDataset, TargetImageDataset, target_datasets
 from .mask_folders import HandMaskDataset
-from .outlines import CocoMaskDataset, EgoHandsDataset, VisorMaskDataset
+from .outlines import EgoHandsDataset, VisorMaskDataset
 
 __all__ = [
     'CocoMaskDataset',

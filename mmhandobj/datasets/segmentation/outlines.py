@@ -3,19 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from mmengine.dataset import BaseDataset
 from mmseg.registry import DATASETS
-from pycocotools import mask as coco_mask
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
 from ...io.images import IMAGE_SUFFIXES, find_files
 from ...io.text import parsing
-from ...structures.schema import CLASSES
 from ...utils.errors import InputError
-from ..detection.base import Frame
-from ..detection.coco import HandObjectCocoDataset
 from ..visor_files import hand_parts, polygons, read_visor
 from .mask_folders import HAND_METAINFO
 
@@ -41,7 +36,7 @@ def _read_egohands_video(file: Path) -> list[dict]:
         raise InputError(f'{file}: it has {len(frames)} frames, but its folder {len(images)}')
     # MATLAB counts pixels from 1.
     return [
-        dict(img_path=path, outlines=[hand.astype('f') - 1 for hand in hands if hand.size])
+        dict(img_path=path, outlines=[[hand.astype('f') - 1] for hand in hands if hand.size])
         for path, hands in zip(images, frames, strict=True)
     ]
 
@@ -83,41 +78,6 @@ class VisorMaskDataset(BaseDataset):
         frames = []
         for path, entities in read_visor(self.ann_file, Path(self.data_prefix['img'])):
             with parsing(f'the annotation of {path}'):
-                parts = [part for hand in hand_parts(entities).values() for part in hand]
-                frames.append(dict(img_path=path, outlines=polygons(parts)))
+                outlines = [polygons(parts) for parts in hand_parts(entities).values()]
+                frames.append(dict(img_path=path, outlines=outlines))
         return frames
-
-
-def _compressed(code: dict) -> dict:
-    size = [int(side) for side in code['size']]
-    if isinstance(code['counts'], str):
-        return dict(size=size, counts=code['counts'])
-    return coco_mask.frPyObjects(dict(size=size, counts=[*map(int, code['counts'])]), *size)
-
-
-@DATASETS.register_module()
-class CocoMaskDataset(BaseDataset):
-    """The `segmentation` of each `hand` in the COCO `ann_file`; images are in `data_prefix.img`."""
-
-    METAINFO = HAND_METAINFO
-
-    def _frame(self, frame: Frame) -> dict:
-        names = [str(box.name).strip().casefold() for box in frame.boxes]
-        if others := set(names) - set(CLASSES):
-            raise ValueError(f'the category {others.pop()!r} is neither "hand" nor "object"')
-        shapes = [b.segmentation for b, n in zip(frame.boxes, names, strict=True) if n == 'hand']
-        if not all(shapes):
-            raise ValueError(f'a hand in {frame.path} has a box but no segmentation')
-        parts = (part for shape in shapes if isinstance(shape, list) for part in shape)
-        return dict(
-            img_path=frame.path,
-            annotated_size=frame.size,
-            outlines=[np.array(part, np.float32).reshape(-1, 2) for part in parts],
-            run_lengths=[_compressed(shape) for shape in shapes if isinstance(shape, dict)],
-        )
-
-    def load_data_list(self) -> list[dict]:
-        paths = dict(ann_file=self.ann_file, data_prefix=self.data_prefix)
-        frames = HandObjectCocoDataset(**paths, lazy_init=True).read_frames()
-        with parsing(self.ann_file):
-            return [self._frame(frame) for frame in frames]

@@ -6,28 +6,25 @@ import cv2
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
-from pycocotools import mask as coco_mask
 
 from ...io.masks import read_hand_mask, read_mask_values
+from ...io.text import parsing
 from ...structures.pseudo_labels import IGNORE
 from ...utils.errors import InputError
+from ..coco_masks import decode_segmentation
 from .hand_annotations import check_annotated_size
 
 
-def fill_outlines(outlines: Sequence[np.ndarray], shape: tuple[int, int]) -> np.ndarray:
-    """Returns (H, W) uint8, 1 within any of the (N, 2) polygons."""
-    mask = np.zeros(shape, np.uint8)
-    for outline in outlines:  # together, their overlaps would be holes
-        cv2.fillPoly(mask, [np.round(outline).astype(np.int32)], (1,))
-    return mask
-
-
-def _drawn_mask(results: dict) -> np.ndarray:
+def _mask_from_outlines(results: dict) -> np.ndarray:
+    """1 on the outlined hands, and `IGNORE` in the rest of each box whose outline is unknown."""
     check_annotated_size(results, results.get('annotated_size'))
-    mask = fill_outlines(results['outlines'], results['ori_shape'])
-    for code in results.get('run_lengths', ()):
-        check_annotated_size(results, (code['size'][1], code['size'][0]))
-        mask |= coco_mask.decode(code)
+    mask = np.zeros(results['ori_shape'], np.uint8)
+    for corners in results.get('boxes_without_outline', ()):
+        x1, y1, x2, y2 = np.round(corners).astype(int).clip(0)
+        mask[y1:y2, x1:x2] = IGNORE
+    with parsing(f'a segmentation of {results["img_path"]}'):
+        for outline in results['outlines']:
+            np.copyto(mask, 1, where=decode_segmentation(outline, results['ori_shape']) > 0)
     return mask
 
 
@@ -67,7 +64,7 @@ class LoadHandMask(BaseTransform):
 
     def transform(self, results: dict) -> dict:
         if 'outlines' in results:
-            return _attach(results, _drawn_mask(results))
+            return _attach(results, _mask_from_outlines(results))
         path = results['seg_map_path']
         mask = read_hand_mask(path, self.hand_values or results.get('hand_values'))
         height, width = results['ori_shape']
