@@ -23,7 +23,7 @@ def random_boxes(count):
     return torch.cat([corners, corners + torch.rand(count, 2) * 30], dim=1)
 
 
-@pytest.mark.skipif('REQUIRE_COMPILED_MMCV' not in os.environ, reason='for `test-compiled-mmcv`')
+@pytest.mark.skipif('REQUIRE_COMPILED_MMCV' not in os.environ, reason='for `make test-floors`')
 def test_compiled_mmcv_is_left_alone():
     assert sys.modules['mmcv._ext'].__file__.endswith('.so')
     box = torch.tensor([[0.0, 0, 2, 2, 0]])
