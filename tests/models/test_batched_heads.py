@@ -73,3 +73,17 @@ def test_an_unlabelled_class_is_neither_taught_nor_punished():
     torch.testing.assert_close(merged.softmax(1)[1], untouched)
     torch.nn.functional.cross_entropy(merged, torch.tensor([2, 2])).backward()
     assert logits.grad[0, 1] < 0 < logits.grad[1, 1]
+
+
+def losses_with_flags(unlabelled):
+    torch.manual_seed(0)
+    model, batch = build(tiny_detector(), 'mmdet'), detection_batch(SIZES)
+    for sample in batch['data_samples']:
+        sample.set_metainfo(dict(unlabelled=unlabelled))
+    return model(**model.data_preprocessor(batch, True), mode='loss')
+
+
+def test_a_partly_labelled_image_gives_rpn_negatives_and_takes_a_box_of_the_flagged_class():
+    whole, partly = losses_with_flags([False, False]), losses_with_flags([False, True])
+    assert partly['loss_rpn_cls'] == whole['loss_rpn_cls']
+    assert partly['loss_cls'] < whole['loss_cls']

@@ -61,10 +61,8 @@ class BatchedRPNHead(RPNHead):
             truths,
             batch_gt_instances_ignore or [None] * len(truths),
         )
+        # Partly labelled images give negatives too: few random anchors fit an unlabelled thing.
         positive, valid = samples.positive.flatten(), samples.valid.flatten()
-        partial = [any(meta.get('unlabelled', ())) for meta in batch_img_metas]
-        if any(partial):  # there, an anchor on no box may still be on an unlabelled thing
-            valid = valid & (samples.positive | ~valid.new_tensor(partial)[:, None]).flatten()
         priors = pick(anchors, samples.indices).flatten(0, 1)
         targets = pick(truths, samples.matched).flatten(0, 1).where(positive[:, None], priors)
         count = valid.sum().clamp(min=1)

@@ -84,7 +84,10 @@ class BatchedRoIHead(StandardRoIHead):
         scores = outputs['cls_score']
         flags = [sample.get('unlabelled', [False] * self.bbox_head.num_classes) for sample in batch]
         if any(map(any, flags)):
-            scores = with_background(scores, labels.new_tensor(flags, dtype=torch.bool)[drawn[0]])
+            unlabelled = labels.new_tensor(flags, dtype=torch.bool)[drawn[0]]
+            # A pseudo box, or one mixed in from another image, can be of an unlabelled class.
+            own_class = labels[:, None] == torch.arange(unlabelled.shape[1], device=labels.device)
+            scores = with_background(scores, unlabelled & ~own_class)
         return self.bbox_head.loss(
             scores, outputs['bbox_pred'], rois, labels, weights[:, 0], truths, weights
         )

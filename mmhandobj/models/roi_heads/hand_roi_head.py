@@ -8,13 +8,11 @@ from mmdet.structures.bbox import bbox2roi
 from mmengine.structures import InstanceData
 from torch import Tensor
 
-from ...structures.schema import CLASSES, NO_CONTACT, PERSON, SELF, UNKNOWN
+from ...structures.schema import HAND, NO_CONTACT, OBJECT, PERSON, SELF, UNKNOWN
 from ...utils.errors import InputError
 from ..task_modules.batched import Samples, padded
 from .batched_roi_head import BatchedRoIHead
 from .links import context_boxes, encode_offsets, nearest_objects, sizes
-
-HAND, OBJECT = CLASSES.index('hand'), CLASSES.index('object')
 
 
 @MODELS.register_module()
