@@ -9,6 +9,9 @@ from torch.nn import functional as F
 from ..structures.pseudo_labels import IGNORE
 from ..utils.errors import InputError
 
+# Shares of an image's pixels.
+_SMALL_HANDS, _FALSE_ALARM = 0.03, 0.002
+
 
 def overlap_scores(intersections: np.ndarray, unions: np.ndarray) -> dict[str, float]:
     """IoU and F1 from each image's pixel counts. Images with an empty union are left out."""
@@ -26,8 +29,10 @@ def overlap_scores(intersections: np.ndarray, unions: np.ndarray) -> dict[str, f
 class HandMaskMetric(BaseMetric):
     """Hand IoU and F1 in [0, 1]: averaged over images as in the UMA paper, and pooled over pixels.
 
-    An image with no hand is skipped if none is predicted, and scores 0 otherwise. If there
-    are such images, `false_hand` is the mean share of their pixels that is called hand.
+    In those, an image with no hand is skipped if none is predicted, and scores 0 otherwise.
+    `IoU_with_hands` leaves all such images out, and `IoU_small_hands` and `IoU_large_hands` split
+    it by whether the hands cover under 3% of the image. Of the images with no hand, `false_hand` is
+    the mean share of pixels called hand, and `false_alarms` the share where that is over 0.2%.
 
     Args:
         size: (width, height) to score at; the paper's is 256x256. By default, each image's own.
@@ -58,6 +63,13 @@ class HandMaskMetric(BaseMetric):
     def compute_metrics(self, results: list[tuple[int, ...]]) -> dict[str, float]:
         intersections, unions, hands, pixels = np.array(results).T
         scores = overlap_scores(intersections, unions) if hands.any() else {}
-        if not hands.all():
-            scores['false_hand'] = float(np.mean((unions / pixels)[hands == 0]))
+        shown, small = hands > 0, hands < _SMALL_HANDS * pixels
+        groups = dict(with_hands=shown, small_hands=shown & small, large_hands=shown & ~small)
+        for name, images in groups.items():
+            if images.any():
+                scores[f'IoU_{name}'] = float(np.mean(intersections[images] / unions[images]))
+        if not shown.all():
+            called_hand = (unions / pixels)[~shown]
+            scores['false_hand'] = float(called_hand.mean())
+            scores['false_alarms'] = float(np.mean(called_hand > _FALSE_ALARM))
         return scores

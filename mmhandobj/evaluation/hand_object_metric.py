@@ -18,7 +18,9 @@ Verdicts = tuple[np.ndarray, np.ndarray]  # (detection, truth) is correct; the t
 
 def _arrays(instances: dict) -> Instances:
     return {
-        key: torch.as_tensor(getattr(v, 'tensor', v)).cpu().numpy() for key, v in instances.items()
+        key: torch.as_tensor(getattr(values, 'tensor', values)).cpu().numpy()
+        for key, values in instances.items()
+        if key != 'masks'
     }
 
 

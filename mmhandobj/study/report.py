@@ -21,13 +21,31 @@ def _cell(runs: list[dict], key: str) -> str:
     if not values:
         return ''
     spread = f' ± {100 * statistics.stdev(values):.1f}' if len(values) > 1 else ''
+    if len(runs) == 1 and f'{key}_low' in runs[0]['scores']:
+        low, high = (100 * runs[0]['scores'][f'{key}_{end}'] for end in ('low', 'high'))
+        spread = f' ({low:.0f} to {high:.0f})'
     return f'{100 * statistics.mean(values):.1f}{spread}'
 
 
+def _provenance(rows: Rows) -> dict[str, list[str]]:
+    """A further column for the device, and one for the code, if the table's runs differ in it."""
+    columns = {}
+    for heading, key in dict(Device='device', Code='code').items():
+        values = [{run.get(key, 'not recorded') for run in runs} for runs in rows.values()]
+        if len(set().union(*values)) > 1:
+            columns[heading] = [', '.join(sorted(of_row)) for of_row in values]
+    return columns
+
+
 def _table(rows: Rows, columns: dict[str, str]) -> str:
-    lines = [['', *columns, 'Seeds'], ['---', *['---:'] * (len(columns) + 1)]]
-    for name, runs in rows.items():
-        lines.append([name, *(_cell(runs, key) for key in columns.values()), str(len(runs))])
+    mixed = _provenance(rows)
+    lines = [
+        ['', *columns, 'Seeds', *mixed],
+        ['---', *['---:'] * (len(columns) + 1), *['---'] * len(mixed)],
+    ]
+    for (name, runs), *notes in zip(rows.items(), *mixed.values(), strict=True):
+        cells = (_cell(runs, key) for key in columns.values())
+        lines.append([name, *cells, str(len(runs)), *notes])
     return '\n'.join(f'| {" | ".join(line)} |' for line in lines)
 
 
@@ -63,7 +81,10 @@ def _picture(study: Study, runs: list[dict], spec: dict, path: Path) -> None:
 
 def write_report(study: Study, runs: list[dict], page: Path) -> None:
     """Writes `page` and its plots. Text around an earlier report on that page is kept."""
-    parts = [BEGIN, 'Percent, as the mean ± the standard deviation over seeds.']
+    legend = 'Percent, as the mean ± the standard deviation over seeds.'
+    if any(key.endswith('_low') for run in runs for key in run['scores']):
+        legend = 'Percent. Brackets hold a 95% bootstrap interval over the test images.'
+    parts = [BEGIN, legend]
     for spec in study.tables or [{}]:
         parts += _tables(study, runs, spec)
     for number, spec in enumerate(study.plots, start=1):

@@ -1,7 +1,9 @@
 """One job of a study, as a process: `python -m mmhandobj.study.worker CONFIG train|test`."""
 
+import subprocess
 import sys
 import time
+from importlib import metadata
 from pathlib import Path
 
 import torch
@@ -10,6 +12,15 @@ from mmengine.config import Config
 from ..apis import run_test, run_training
 from ..io.text import read_json, write_json
 from ..utils.allocator import reuse_freed_memory
+from ..utils.paths import CONFIG_DIR
+
+
+def code_version() -> str:
+    """The commit, when the package runs from a git checkout; otherwise its release."""
+    root = CONFIG_DIR.parent
+    if not (root / '.git').exists():
+        return metadata.version('mmhandobj')
+    return subprocess.check_output(['git', 'describe', '--always'], cwd=root, text=True).strip()
 
 
 def work(cfg: Config, trains: bool) -> None:
@@ -23,6 +34,7 @@ def work(cfg: Config, trains: bool) -> None:
         scores={name: round(float(value), 5) for name, value in scores.items()},
         seconds=round(time.monotonic() - started),
         device=torch.cuda.get_device_name() if torch.cuda.is_available() else 'CPU',
+        code=code_version(),
     )
     if (folder / 'rounds.json').is_file():
         result['rounds'] = read_json(folder / 'rounds.json')

@@ -22,7 +22,7 @@ def test_per_image_and_pooled_scores():
         ]
     )
     expected = dict(IoU=1.5 / 3, F1=(4 / 6 + 1) / 3, pooled_IoU=3 / 6, pooled_F1=6 / 9)
-    expected['false_hand'] = 1 / 8
+    expected.update(false_hand=1 / 8, false_alarms=1 / 2, IoU_with_hands=0.75, IoU_large_hands=0.75)
     assert scores == pytest.approx({f'hand/{name}': value for name, value in expected.items()})
 
 
