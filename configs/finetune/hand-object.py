@@ -1,11 +1,11 @@
-# Fine-tunes `hand-object` on the COCO boxes in `labels/`.
+# Fine-tunes `hand-object` on the COCO annotations in `labels/`.
 _base_ = '../zoo/hand-object.py'
 
 load_from = 'hand-object'
+model = dict(backbone=dict(pretrained=False))
 labels = dict(type='HandObjectCocoDataset', data_root='labels', data_prefix=dict(img='images'))
 train_dataloader = dict(
-    batch_size=8,
-    dataset=dict(labels, _delete_=True, ann_file='annotations.json', pipeline=_base_.pipeline),
+    dataset=dict(labels, _delete_=True, ann_file='annotations.json', pipeline=_base_.pipeline)
 )
 test_dataloader = dict(dataset=dict(labels, ann_file='val.json'))
 train_cfg = dict(max_iters=400)

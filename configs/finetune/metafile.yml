@@ -8,3 +8,6 @@ Models:
   - Name: hands-fast
     In Collection: Fine-tuning
     Config: configs/finetune/hands-fast.py
+  - Name: hand-object-fast
+    In Collection: Fine-tuning
+    Config: configs/finetune/hand-object-fast.py

@@ -17,3 +17,7 @@ Models:
     In Collection: Model zoo
     Config: configs/zoo/hands-fast.py
     Weights: mmhandobj/weights/hands-fast.safetensors
+  - Name: hand-object-fast
+    In Collection: Model zoo
+    Config: configs/zoo/hand-object-fast.py
+    Weights: mmhandobj/weights/hand-object-fast.safetensors

@@ -17,7 +17,7 @@ from ..utils.errors import InputError
 from ..utils.paths import WEIGHTS_DIR
 from .stored_config import stored_config
 
-ZOO = ('hands-fast', 'hands-accurate', 'hand-object')
+ZOO = ('hands-fast', 'hands-accurate', 'hand-object', 'hand-object-fast')
 PUBLISHED = rf'({"|".join(map(re.escape, ZOO))}|.*\.safetensors)$'
 
 

@@ -1,4 +1,4 @@
-"""Write a segmentor as ONNX, or any model as small safetensors."""
+"""Write a model as ONNX, or as small safetensors."""
 
 import argparse
 from pathlib import Path
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         default=(1280, 720),
         metavar=('WIDTH', 'HEIGHT'),
-        help="of your frames, which decides ONNX's input (default: 1280 720)",
+        help='of the frames that the ONNX model takes (default: 1280 720)',
     )
 
 

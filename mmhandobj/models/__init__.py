@@ -1,4 +1,5 @@
 from . import (
+    affinity,
     backbones,
     decode_heads,
     dense_heads,
@@ -10,6 +11,7 @@ from . import (
 )
 
 __all__ = [
+    'affinity',
     'backbones',
     'decode_heads',
     'dense_heads',

@@ -2,6 +2,7 @@
 
 import json
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -83,3 +84,29 @@ def test_mask_prelabels_train(demo_dir, source_checkpoint, tmp_path):
     dataset = build(dict(type='CocoMaskDataset', pipeline=loading, **paths), 'mmseg', DATASETS)
     ours, mask = dataset[0]['gt_seg_map'] > 0, read_image(tmp_path / 'masks/0000.png')[..., 0] > 0
     assert (ours & mask).sum() / (ours | mask).sum() > 0.9
+
+
+def test_the_detector_in_onnx_finds_what_it_finds_in_pytorch(real_data, tmp_path):
+    onnxruntime = pytest.importorskip('onnxruntime')
+    image = read_image(real_data('faults/frame.jpg'))
+    size = image.shape[1::-1]
+    cli('export', 'hand-object-fast', '--out', tmp_path / 'a.onnx', '--frame-size', *size)
+    session = onnxruntime.InferenceSession(tmp_path / 'a.onnx')
+    names = [output.name for output in session.get_outputs()]
+    found = dict(zip(names, session.run(None, dict(image=image[None])), strict=True))
+    (sample,) = Predictor('hand-object-fast', 'cpu').data_samples([image])
+    hands = sample.pred_instances[sample.pred_instances.labels == 0]
+    assert found['hand_scores'][0] > 0.5
+    best = (hands.bboxes - torch.from_numpy(found['hand_boxes'][0])).abs().amax(dim=1)
+    hand = hands[int(best.argmin())]
+    assert best.min() < 4
+    assert found['sides'][0] == hand.sides
+    assert found['contact_scores'][0] == pytest.approx(hand.contact_scores.item(), abs=0.05)
+    ours, theirs = cv2.resize(found['hand_masks'][0], size) > 0, hand.masks[0].numpy()
+    assert (ours & theirs).sum() / (ours | theirs).sum() > 0.95
+
+
+def test_a_two_stage_detector_is_refused_by_name(detector_checkpoint, tmp_path):
+    pytest.importorskip('onnxruntime')
+    with pytest.raises(SystemExit, match='a HandObjectDetector does not export'):
+        cli('export', detector_checkpoint, '--out', tmp_path / 'a.onnx')

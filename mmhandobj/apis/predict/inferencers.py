@@ -153,7 +153,7 @@ class HandSegInferencer(_Inferencer):
 class HandObjectInferencer(_Inferencer):
     """A prediction is a line of `predictions.jsonl`: `file`, `frame`, `hands` and `objects`."""
 
-    ZOO = ('hand-object',)
+    ZOO = ('hand-object', 'hand-object-fast')
     KIND = 'detector'
 
     def _as_dict(self, result: FrameResult) -> dict:

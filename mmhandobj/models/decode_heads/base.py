@@ -20,7 +20,7 @@ class PyramidHandHead(BaseDecodeHead):
             threshold=0.5,
             in_index=tuple(range(len(in_channels))),
             input_transform='multiple_select',
-            loss_decode=dict(type='HandMaskLoss'),
+            loss_decode=dict(type='mmseg.HandMaskLoss'),
             # Hands cover about a tenth of a frame; starting there saves most of an epoch.
             init_cfg=dict(type='Normal', std=0.01, bias_prob=0.1, override=dict(name='conv_seg')),
         )

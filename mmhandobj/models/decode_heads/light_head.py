@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 from mmcv.cnn import ConvModule
@@ -39,6 +39,10 @@ class LightHead(PyramidHandHead):
         self.to(memory_format=torch.channels_last)
 
     def forward(self, inputs: Sequence[Tensor]) -> Tensor:
+        return self.conv_seg(self.fused_features(inputs))
+
+    def fused_features(self, inputs: Sequence[Tensor]) -> Tensor:
+        """The decoder's last feature map, at the size of the finest input."""
         levels = zip(
             self._transform_inputs(inputs), self.upsample, self.laterals, self.fusions, strict=True
         )
@@ -52,4 +56,4 @@ class LightHead(PyramidHandHead):
             path = fusion(features)
             if self.dropout is not None:
                 path = self.dropout(path)
-        return self.conv_seg(path)
+        return cast(Tensor, path)

@@ -1,4 +1,5 @@
+from .affinity_detector import AffinityDetector
 from .hand_object_detector import HandObjectDetector
 from .teacher_student import BurnInSoftTeacher, UnbiasedTeacher
 
-__all__ = ['BurnInSoftTeacher', 'HandObjectDetector', 'UnbiasedTeacher']
+__all__ = ['AffinityDetector', 'BurnInSoftTeacher', 'HandObjectDetector', 'UnbiasedTeacher']

@@ -7,10 +7,11 @@ from torch import Tensor
 
 from ...utils.precision import fast_precision
 from ..dense_heads import BatchedRPNHead
+from .teacher_weights import LoadsTeacherWeights
 
 
 @MODELS.register_module()
-class HandObjectDetector(FasterRCNN):
+class HandObjectDetector(LoadsTeacherWeights, FasterRCNN):
     """A Faster R-CNN for a `HandObjectRoIHead`. It also loads teacher-student checkpoints.
 
     Args:
@@ -36,11 +37,3 @@ class HandObjectDetector(FasterRCNN):
     ) -> list[DetDataSample]:
         with fast_precision(batch_inputs.device, self.predict_in_half):
             return super().predict(batch_inputs, batch_data_samples, rescale)
-
-    def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
-        if not prefix and any(name.startswith('teacher.') for name in state_dict):
-            role = 'teacher.' if state_dict.get('has_teacher', True) else 'student.'
-            weights = {k.removeprefix(role): v for k, v in state_dict.items() if k.startswith(role)}
-            state_dict.clear()
-            state_dict.update(weights)
-        super()._load_from_state_dict(state_dict, prefix, *args)

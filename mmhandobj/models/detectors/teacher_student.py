@@ -57,6 +57,10 @@ class BurnInDetector(SemiBaseDetector):
         counts = [self.count_pseudo_boxes(sample) for sample in samples['unsup_student']]
         return dict(losses, pseudo_boxes_per_image=torch.tensor(sum(counts) / len(counts)))
 
+    @property
+    def predicting_model(self) -> Any:
+        return self.teacher if self.has_teacher else self.student
+
     def count_pseudo_boxes(self, sample: DetDataSample) -> int:
         return len(sample.gt_instances)
 
