@@ -9,4 +9,4 @@ external = dict(
     indices=150,
 )
 mix = dict(type='LabelledMixUp', dataset=external)
-_base_.train_dataloader.dataset.pipeline.insert(-2, mix)
+train_dataloader = dict(dataset=dict(pipeline=[*_base_.geometry, mix, *_base_.weak_or_strong]))

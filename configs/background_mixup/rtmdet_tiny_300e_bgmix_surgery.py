@@ -1,22 +1,14 @@
-_base_ = ['mmdet::rtmdet/rtmdet_tiny_8xb32-300e_coco.py', '../_base_/datasets/surgery_classes.py']
+_base_ = ['mmdet::rtmdet/rtmdet_tiny_8xb32-300e_coco.py', '../_base_/datasets/surgery_for_mmdet.py']
 
-custom_imports = dict(imports=['mmhandobj'])
 model = dict(bbox_head=dict(num_classes=8))
 
-background_mixup = dict(type='BackgroundMixUp', backgrounds='data/backgrounds')
-# No flip: the classes name the side of the hand.
-train_pipeline = [step for step in _base_.train_pipeline if step.type != 'RandomFlip']
-train_pipeline.insert(-1, background_mixup)
+train_pipeline = [step for step in _base_.train_pipeline if step.type not in _base_.replaced_steps]
+train_pipeline += _base_.mix_and_pack
+train_dataloader = dict(dataset=dict(_base_.surgery_train, pipeline=train_pipeline))
+val_dataloader = test_dataloader = dict(dataset=_base_.surgery_val)
+val_evaluator = test_evaluator = dict(ann_file='data/surgery/val.json')
 
 # RTMDet switches to a second pipeline for its last epochs.
-last_pipeline = [step for step in _base_.train_pipeline_stage2 if step.type != 'RandomFlip']
-last_pipeline.insert(-1, background_mixup)
-custom_hooks = [
-    _base_.custom_hooks[0],
-    {**_base_.custom_hooks[1], 'switch_pipeline': last_pipeline},
-]
-
-surgery = dict(data_root='data/surgery', data_prefix=dict(img='images'), metainfo=_base_.metainfo)
-train_dataloader = dict(dataset=dict(**surgery, ann_file='train.json', pipeline=train_pipeline))
-val_dataloader = test_dataloader = dict(dataset=dict(**surgery, ann_file='val.json'))
-val_evaluator = test_evaluator = dict(ann_file='data/surgery/val.json')
+last_steps = [s for s in _base_.train_pipeline_stage2 if s.type not in _base_.replaced_steps]
+ema_hook, switch_hook = _base_.custom_hooks
+custom_hooks = [ema_hook, dict(switch_hook, switch_pipeline=last_steps + _base_.mix_and_pack)]

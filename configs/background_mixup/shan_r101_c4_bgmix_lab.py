@@ -1,3 +1,4 @@
 _base_ = '../hand_object/shan_r101_c4_lab.py'
 
-_base_.train_dataloader.dataset.pipeline.insert(-1, _base_.background_mixup)
+pipeline = [*_base_.geometry, _base_.background_mixup, _base_.pack]
+train_dataloader = dict(dataset=dict(pipeline=pipeline))

@@ -1,8 +1,3 @@
-_base_ = [
-    '../_base_/models/light_dinov2-s.py',
-    '../_base_/datasets/yhg.py',
-    '../_base_/schedules/source_6e.py',
-    '../_base_/seg_runtime.py',
-]
+_base_ = './light_dinov2-s_6e_utg.py'
 
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.015)))
+train_dataloader = test_dataloader = dict(dataset=dict(data_root='data/Yale_Human_Grasp'))

@@ -1,4 +1,3 @@
-_base_ = './uma_refinenet_r101_egtea-to-yhg.py'
+_base_ = './uma_refinenet_r101_egtea-to-edsh2.py'
 
-train_dataloader = dict(dataset=dict(images='data/EDSH/EDSH1/img'))
-test_dataloader = dict(dataset=dict(data_root='data/EDSH', layout='edsh', split='EDSHK'))
+test_dataloader = dict(dataset=dict(split='EDSHK'))

@@ -1,24 +1,12 @@
-_base_ = [
-    '../_base_/models/unbiased-teacher_r50_fpn.py',
-    '../_base_/datasets/100doh.py',
-    '../_base_/schedules/det_20k.py',
-    '../_base_/det_runtime.py',
-]
+_base_ = ['./unbiased-teacher_bgmix_r50_fpn_lab.py', '../_base_/datasets/public_boxes.py']
 
-labelled = dict(_base_.train_dataloader.dataset, share=dict(percent=1, seed=0))
-unlabelled = dict(labelled, share=dict(percent=1, seed=0, labelled=False))
-_base_.unlabelled_views.unsup_student.insert(0, _base_.background_mixup)
-train_dataloader = dict(
-    sampler=dict(type='MultiSourceSampler', batch_size=8, source_ratio=[1, 1]),
-    dataset=dict(
-        _delete_=True,
-        type='ConcatDataset',
-        datasets=[
-            dict(
-                labelled,
-                pipeline=[*_base_.geometry, _base_.background_mixup, _base_.labelled_views],
-            ),
-            dict(unlabelled, pipeline=[*_base_.geometry, _base_.unlabelled_views]),
-        ],
-    ),
-)
+mix = dict(_base_.mix, backgrounds=_base_.doh_backgrounds)
+unlabelled_views = dict(_base_.unlabelled_views, unsup_student=[mix, _base_.strong, _base_.pack])
+share = dict(percent=1, seed=0)
+labelled = dict(_base_.labelled, **_base_.doh_train, share=share)
+labelled['pipeline'] = [*_base_.geometry, mix, _base_.labelled_views]
+unlabelled = dict(labelled, share=dict(share, labelled=False))
+unlabelled['pipeline'] = [*_base_.geometry, unlabelled_views]
+train_dataloader = dict(dataset=dict(datasets=[labelled, unlabelled]))
+test_dataloader = dict(dataset=_base_.doh_test)
+test_evaluator = dict(inclusive=True)

@@ -13,6 +13,9 @@ external = dict(
     data_prefix=dict(img='rgb_frames/val'),
     metainfo=metainfo,
 )
-labelled, unlabelled = _base_.train_dataloader.dataset.datasets
-labelled.metainfo = unlabelled.metainfo = metainfo
-labelled.pipeline.insert(-1, dict(type='LabelledMixUp', dataset=external))
+mix = dict(type='LabelledMixUp', dataset=external)
+labelled = dict(
+    _base_.labelled, metainfo=metainfo, pipeline=[*_base_.geometry, mix, _base_.labelled_views]
+)
+unlabelled = dict(_base_.unlabelled, metainfo=metainfo)
+train_dataloader = dict(dataset=dict(datasets=[labelled, unlabelled]))

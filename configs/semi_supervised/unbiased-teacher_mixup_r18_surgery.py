@@ -1,5 +1,5 @@
 _base_ = './unbiased-teacher_r18_surgery.py'
 
-labelled = _base_.train_dataloader.dataset.datasets[0]
-mix = dict(type='LabelledMixUp', dataset=dict(labelled, pipeline=[]))
-labelled.pipeline.insert(-1, mix)
+mix = dict(type='LabelledMixUp', dataset=dict(_base_.labelled, pipeline=[]))
+labelled = dict(_base_.labelled, pipeline=[*_base_.geometry, mix, _base_.labelled_views])
+train_dataloader = dict(dataset=dict(datasets=[labelled, _base_.unlabelled]))

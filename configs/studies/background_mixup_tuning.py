@@ -12,10 +12,11 @@ held_out = {
 single = ['train_dataloader.dataset']
 paired = ['train_dataloader.dataset.datasets.0', 'train_dataloader.dataset.datasets.1']
 mixes = dict(
-    labelled=f'{paired[0]}.pipeline.4', unlabelled=f'{paired[1]}.pipeline.4.unsup_student.0'
+    labelled=f'{paired[0]}.pipeline.BackgroundMixUp',
+    unlabelled=f'{paired[1]}.pipeline.MultiBranch.unsup_student.BackgroundMixUp',
 )
 
-schedule = {'custom_hooks.0.burn_in': 250, 'model.semi_train_cfg.unsup_weight': 2.0}
+schedule = {'custom_hooks.TeacherHook.burn_in': 250, 'model.semi_train_cfg.unsup_weight': 2.0}
 variants = [
     ('Supervised', 'supervised', single, {}),
     ('Unbiased Teacher', 'unbiased-teacher', paired, schedule),

@@ -27,8 +27,8 @@ mixed = [
 ]
 adapt_variants = {
     'Adapted': {},
-    'Adapted, labels from one view': {'custom_hooks.0.views': None},
-    'Adapted, labels from large views only': {'custom_hooks.0.views.scales': (1.4,)},
+    'Adapted, labels from one view': {'custom_hooks.UMAHook.views': None},
+    'Adapted, labels from large views only': {'custom_hooks.UMAHook.views.scales': (1.4,)},
     'Adapted, no pasting': {paste: 0.0},
     'Adapted, Background Mixup': {f'{dataset}.pipeline': mixed},
 }
@@ -41,7 +41,7 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
     rows += [dict(row, name=name, options=labels | each) for name, each in source_variants.items()]
     larger = fast | {
         'test_dataloader': scored,
-        'test_dataloader.dataset.pipeline.1.pixels': 560 * 420,
+        'test_dataloader.dataset.pipeline.ResizeToArea.pixels': 560 * 420,
     }
     rows.append(
         dict(row, name=f'{faster}, scored at 560x420', options=larger, after=faster, train=False)

@@ -5,7 +5,7 @@ plots = [dict(title='Surgery, 5% of the labels', show=['mAP', 'Precision'])]
 
 dataset = 'train_dataloader.dataset'
 shares = [f'{dataset}.datasets.{part}.share.seed' for part in (0, 1)]
-mixed_in_share = f'{dataset}.datasets.0.pipeline.4.dataset.share.seed'
+mixed_in_share = f'{dataset}.datasets.0.pipeline.LabelledMixUp.dataset.share.seed'
 rows = [
     dict(name=name, config=f'configs/semi_supervised/{method}_r18_surgery.py', seed_keys=seed_keys)
     for name, method, seed_keys in [
@@ -17,5 +17,5 @@ rows = [
     ]
 ]
 # The baseline of most semi-supervised papers, which never sees the strong view.
-weak_only = {f'{dataset}.pipeline.4.prob': 0.0}
+weak_only = {f'{dataset}.pipeline.RandomApply.prob': 0.0}
 rows.insert(0, dict(rows[0], name='Supervised, weak view only', options=weak_only))

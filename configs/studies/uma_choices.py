@@ -8,7 +8,7 @@ on_train = {
     'test_dataloader.dataset.split': 'train',
 }
 reference = {
-    'custom_hooks.0.rule.measure': 'variance',
+    'custom_hooks.UMAHook.rule.measure': 'variance',
     'model.norm_stats': 'running',
     'model.adaptation.passes': 1,
     'model.adaptation.norm_eval': False,
@@ -18,7 +18,7 @@ variants = {
     'UMA, reference': {},
     'Batch norm by image': {'model.norm_stats': 'image'},
     'Batch norm frozen at the source': {'model.adaptation.norm_eval': True},
-    'U is the deviation': {'custom_hooks.0.rule.measure': 'deviation'},
+    'U is the deviation': {'custom_hooks.UMAHook.rule.measure': 'deviation'},
     'Mean of 10 passes in the loss': {'model.adaptation.passes': 10},
     'No shape term': {'model.adaptation.shape_weight': 0},
 }

@@ -46,7 +46,7 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
         f'{dataset}.datasets.0.data_root': roots[source],
         f'{dataset}.datasets.1.images': frames,
     }
-    prior = {'custom_hooks.0.rule.spatial_prior.data_root': roots[source]}
+    prior = {'custom_hooks.UMAHook.rule.spatial_prior.data_root': roots[source]}
     methods = {
         cnn: ('ablation/cnn_r18_utg', None, labels),
         bayesian: ('ablation/bayesian_r18_utg', None, labels),
@@ -68,7 +68,7 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
     )
     for name, method in by_round.items():
         # The test split is scored after each round for the figure alone: nothing stops by it.
-        options = {'custom_hooks.0.tolerance': 0}
+        options = {'custom_hooks.UMAHook.tolerance': 0}
         variants.append((name, method, options, dict(seeds=[0], watch_test=True)))
     if target == 'YHG':
         for name, count in by_samples.items():

@@ -1,13 +1,5 @@
-_base_ = [
-    '../_base_/models/light_dinov2-s.py',
-    '../_base_/datasets/utg_unlabelled.py',
-    '../_base_/schedules/uma.py',
-    '../_base_/seg_runtime.py',
-]
+_base_ = './uma_light_dinov2-s_utg-to-yhg.py'
 
 load_from = 'work_dirs/light_dinov2-s_6e_yhg/epoch_6.pth'
-
-# At the paper's rate and shape weight, adaptation makes this model much worse.
-model = dict(backbone=dict(pretrained=False), adaptation=dict(shape_weight=0.01))
-optim_wrapper = dict(optimizer=dict(lr=2e-6))
-train_cfg = dict(max_epochs=3)
+train_dataloader = dict(dataset=dict(images='data/UTG/train'))
+test_dataloader = dict(dataset=dict(data_root='data/UTG'))

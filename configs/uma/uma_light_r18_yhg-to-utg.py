@@ -1,9 +1,5 @@
-_base_ = [
-    '../_base_/models/light_r18.py',
-    '../_base_/datasets/utg_unlabelled.py',
-    '../_base_/schedules/uma.py',
-    '../_base_/seg_runtime.py',
-]
+_base_ = './uma_light_r18_utg-to-yhg.py'
 
 load_from = 'work_dirs/light_r18_6e_yhg/epoch_6.pth'
-model = dict(backbone=dict(pretrained=False), adaptation=dict())
+train_dataloader = dict(dataset=dict(images='data/UTG/train'))
+test_dataloader = dict(dataset=dict(data_root='data/UTG'))

@@ -1,6 +1,13 @@
 # Larger, and in whole 14-pixel patches.
 _base_ = './any_frames.py'
 
-_base_.labelled.pipeline[2].size = _base_.unlabelled.pipeline[2].size = (392, 294)
-_base_.unlabelled.label_pipeline[1].update(pixels=420 * 308, multiple=14)
-_base_.test_dataloader.dataset.pipeline[1].update(pixels=420 * 308, multiple=14)
+resize = dict(_base_.resize, pixels=420 * 308, multiple=14)
+warp = dict(_base_.warp, size=(392, 294))
+labelled = dict(pipeline=[_base_.load_image, _base_.load_mask, warp, _base_.jitter, _base_.pack])
+unlabelled = dict(
+    label_pipeline=[_base_.load_image, resize, _base_.pack],
+    pipeline=[_base_.load_image, _base_.load_pseudo_label, warp, _base_.jitter, _base_.pack],
+)
+test_dataloader = dict(
+    dataset=dict(pipeline=[_base_.load_image, resize, _base_.load_mask, _base_.pack])
+)

@@ -1,10 +1,4 @@
-_base_ = './lab.py'
+_base_ = ['./lab.py', './public_boxes.py']
 
-meccano = dict(type='MeccanoDataset', data_root='data/MECCANO')
-annotations = 'MECCANO_active_objects_annotations/instances_meccano_{}.json'
-train_dataloader = dict(
-    dataset=dict(meccano, ann_file=annotations.format('train'), data_prefix=dict(img='frames'))
-)
-test_dataloader = dict(
-    dataset=dict(meccano, ann_file=annotations.format('test'), data_prefix=dict(img='frames'))
-)
+train_dataloader = dict(dataset=_base_.meccano_train)
+test_dataloader = dict(dataset=_base_.meccano_test)
