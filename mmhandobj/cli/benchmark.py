@@ -3,10 +3,12 @@
 import argparse
 
 from ..benchmarks import BENCHMARKS
+from .options import add_device_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('--only', nargs='+', choices=BENCHMARKS, default=list(BENCHMARKS))
+    add_device_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..demo import run_demo
+from .options import add_device_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=Path('work_dirs/demo'),
         help='an earlier demo there is replaced (default: %(default)s)',
     )
+    add_device_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -14,8 +14,12 @@ from torch import Tensor, nn
 from ...utils.errors import InputError
 from .low_rank import add_adapters
 
+# Commits on Hugging Face. Low-rank adapters fit only the weights that they were trained on.
+_REVISIONS = {'vit_small_patch14_dinov2.lvd142m': '4610ca143709d58a633b6397a74412c2c3842454'}
+
 
 def _detail_stem(channels: int) -> nn.Module:
+    """Three convolutions that give a map at stride 4, finer than a ViT's patches."""
     layers = (
         ConvModule(width, channels, 3, stride, padding=1, norm_cfg=dict(type='BN'))
         for width, stride in ((3, 2), (channels, 2), (channels, 1))
@@ -32,6 +36,7 @@ class TimmFeatures(BaseModule):
 
     Args:
         name: A timm model, such as `resnet18.tv_in1k`.
+        pretrained: Start training from that model's weights on Hugging Face.
         frozen: Names of sub-modules or parameters that are not trained, such as `layer1`.
         norm_eval: Keep all batch-norm statistics as they were pretrained.
         block_dropout: Element-wise dropout before the last convolution of each ResNet block.
@@ -87,18 +92,21 @@ class TimmFeatures(BaseModule):
             block.drop_block = nn.Dropout(ratio)
 
     def fix_size(self, height: int, width: int) -> None:
-        """Resamples a ViT's position embedding for this input, and not in every pass."""
+        """Resamples a ViT's position embedding to this size once, for export at a fixed size."""
         vit: Any = getattr(self.net, 'model', self.net)
         if getattr(vit, 'dynamic_img_size', False):
             vit.set_input_size((height, width))
 
     def hub_weights(self) -> dict[str, Tensor]:
         """The pretrained weights of `net`, downloaded once and then cached."""
+        name = self._options['model_name']
+        pin = dict(hf_hub_id=f'timm/{name}@{_REVISIONS[name]}') if name in _REVISIONS else None
+        options = {'pretrained_cfg_overlay': pin, **self._options}
         try:
-            return timm.create_model(**self._options, pretrained=True).state_dict()
+            return timm.create_model(**options, pretrained=True).state_dict()
         except OSError as error:
             raise InputError(
-                f'the backbone timm/{self._options["model_name"]} could not be fetched from '
+                f'the backbone timm/{name} could not be fetched from '
                 f'Hugging Face, and is not in its cache ({type(error).__name__})'
             ) from error
 

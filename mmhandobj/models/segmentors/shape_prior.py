@@ -12,6 +12,15 @@ from ..losses.mask_losses import adversarial_bce
 from ..overrides import call_frozen
 
 
+def average_pool(maps: Tensor, side: int) -> Tensor:
+    """Adaptive average pooling of (N, H, W) maps to (N, side, side), as two matrix products.
+
+    Apple's MPS refuses torch's own unless H and W are multiples of `side`.
+    """
+    rows, columns = (F.adaptive_avg_pool1d(torch.eye(n), side).to(maps) for n in maps.shape[1:])
+    return rows.T @ maps @ columns
+
+
 @MODELS.register_module()
 class HandShapePrior(BaseModule):
     """DCGAN's discriminator, which tells true masks from predicted ones at 64x64.
@@ -20,7 +29,8 @@ class HandShapePrior(BaseModule):
     the discriminator with one optimiser and one backward pass.
 
     Args:
-        loss_weight: Of the segmentor's adversarial term in source training; 1 in Eq. 6.
+        channels: The width of the first layer. Each later one is twice as wide.
+        loss_weight: The weight of the segmentor's adversarial term in source training; 1 in Eq. 6.
     """
 
     def __init__(self, channels: int = 64, loss_weight: float = 1.0) -> None:
@@ -35,14 +45,14 @@ class HandShapePrior(BaseModule):
 
     def forward(self, masks: Tensor) -> Tensor:
         """Maps (N, H, W) masks in [0, 1] to (N,) logits of being a true mask."""
-        return self.layers(F.adaptive_avg_pool2d(masks[:, None], 64) * 2 - 1).flatten()
+        return self.layers(average_pool(masks, 64)[:, None] * 2 - 1).flatten()
 
     def discriminator_loss(self, masks: Tensor, probs: Tensor) -> Tensor:
-        """Eq. 7."""
+        """Eq. 7: trains the discriminator to accept true `masks` and reject predicted `probs`."""
         # One batch, so that the running statistics describe what the layers saw in training.
         real, predicted = self(torch.cat([masks, probs.detach()])).chunk(2)
         return adversarial_bce(real, True) + adversarial_bce(predicted, False)
 
     def shape_loss(self, probs: Tensor) -> Tensor:
-        """The second term of Eq. 6 and 8, unweighted. It changes nothing in the discriminator."""
+        """The adversarial term of Eq. 6 and 8, unweighted. Only `probs` gets its gradient."""
         return adversarial_bce(call_frozen(self, probs), True)
