@@ -2,7 +2,7 @@
 
 import gc
 
-# Collections find nothing among the objects of these imports, and take a fifth of their time.
+# Garbage collection is paused for these imports: it frees nothing, and takes a fifth of the time.
 _collecting = gc.isenabled()
 gc.disable()
 try:

@@ -16,7 +16,7 @@ from .published import PUBLISHED, ZOO, check_version, checkpoint_path, load_from
 
 
 def read_checkpoint(path: str | Path) -> dict:
-    """Takes a zoo name, a published `.safetensors` file or a `.pth` file."""
+    """Reads a zoo name, an exported `.safetensors` file or a `.pth` file. It runs no code."""
     if not checkpoint_path(path).is_file():
         raise InputError(f'{path}: no such checkpoint, and not one of {", ".join(ZOO)}')
     if re.match(PUBLISHED, str(path)):
@@ -59,6 +59,6 @@ def load_all_weights(model: nn.Module, checkpoint: dict) -> None:
 def write_checkpoint(
     file: BinaryIO, weights: dict, config_text: str, classes: Sequence[str]
 ) -> None:
-    """The least that prediction and further training need."""
+    """Writes the weights, the config and the classes: enough to predict and to fine-tune."""
     meta = dict(format_version=FORMAT_VERSION, cfg=config_text, dataset_meta=dict(classes=classes))
     torch.save(dict(meta=meta, state_dict=weights), file)

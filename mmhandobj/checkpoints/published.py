@@ -1,4 +1,4 @@
-"""Published weights: safetensors in fp16, less what the pretrained backbone already has."""
+"""Exported weights: safetensors in fp16, without those that the pretrained backbone supplies."""
 
 import json
 import re
@@ -31,7 +31,7 @@ def checkpoint_path(name: str | Path) -> Path:
 
 
 def _pretrained_weights(cfg: Config) -> dict[str, Tensor]:
-    """Those that training with low-rank adapters leaves as they were."""
+    """The frozen weights of a backbone with low-rank adapters, which an export leaves out."""
     backbone = cfg.model.get('backbone', {})
     if not backbone.get('low_rank'):
         return {}

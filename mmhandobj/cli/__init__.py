@@ -33,7 +33,8 @@ COMMANDS = (
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    gc.freeze()  # or each collection, and the exit, walks the million objects of the imports
+    # Otherwise each garbage collection would scan the million objects that the imports made.
+    gc.freeze()
     parser = argparse.ArgumentParser(prog='mmhandobj', description='Hands in first-person video.')
     subparsers = parser.add_subparsers(required=True, metavar='COMMAND')
     for name in COMMANDS:

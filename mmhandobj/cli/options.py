@@ -10,7 +10,8 @@ from ..apis import load_config
 from ..checkpoints import ZOO
 
 
-def setting(text: str) -> str:
+def key_and_value(text: str) -> str:
+    """Checks one item of `--cfg-options`."""
     _, equals, value = text.partition('=')
     if not equals or any(value.count(left) != value.count(right) for left, right in ('[]', '()')):
         raise argparse.ArgumentTypeError(f'{text!r} is not KEY=VALUE; quote a value with spaces')
@@ -22,10 +23,11 @@ def add_config_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         '--cfg-options',
         nargs='+',
-        type=setting,
+        type=key_and_value,
         action=DictAction,
         metavar='KEY=VALUE',
-        help='override config entries, such as train_cfg.max_epochs=2',
+        help='override config entries, such as train_cfg.max_epochs=2 or '
+        'custom_hooks.UMAHook.tolerance=0',
     )
 
 
@@ -49,6 +51,7 @@ def add_runner_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def runner_config(args: argparse.Namespace) -> Config:
+    """The config that the flags of `add_runner_arguments` describe."""
     os.environ.setdefault('LOCAL_RANK', str(args.local_rank))
     cfg = load_config(args.config, args.cfg_options, args.work_dir)
     cfg.launcher = args.launcher
@@ -90,6 +93,6 @@ def add_model_arguments(parser: argparse.ArgumentParser, model: str, score_thr: 
         '--score-thr',
         type=score,
         default=score_thr,
-        help='the floor for boxes (default: %(default)s)',
+        help='drop boxes that score less (default: %(default)s)',
     )
     add_device_argument(parser)

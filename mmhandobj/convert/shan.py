@@ -28,7 +28,7 @@ _RENAMES = {
 _KEY = re.compile(rf'(?:module\.)?({"|".join(map(re.escape, _RENAMES))})(\..+)')
 
 
-def _reordered(part: str, value: Tensor) -> Tensor:
+def _in_our_class_order(part: str, value: Tensor) -> Tensor:
     """Their classes are background, object, hand; ours are hand, object, background."""
     if part == 'RCNN_rpn.RPN_cls_score':  # a two-way softmax is the sigmoid of the difference
         background, foreground = value.chunk(2)
@@ -46,5 +46,5 @@ def convert_weights(weights: dict[str, Tensor]) -> dict[str, Tensor]:
         match = _KEY.fullmatch(name)
         if match is None:
             raise InputError(f'{name} is no weight of the network of Shan et al.')
-        converted[_RENAMES[match[1]] + match[2]] = _reordered(match[1], value)
+        converted[_RENAMES[match[1]] + match[2]] = _in_our_class_order(match[1], value)
     return converted

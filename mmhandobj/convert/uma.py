@@ -22,7 +22,7 @@ _PARTS = {
 }
 
 
-def _renamed(layer: str) -> str:
+def _our_layer_name(layer: str) -> str:
     if re.match(r'conv1|bn1|layer\d', layer):
         return f'backbone.net.{layer}'
     if layer == 'clf_conv':
@@ -38,5 +38,5 @@ def convert_weights(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     converted = {}
     for name, value in weights.items():
         layer, _, kind = name.removeprefix('module.').rpartition('.')
-        converted[f'{_renamed(layer)}.{kind}'] = value
+        converted[f'{_our_layer_name(layer)}.{kind}'] = value
     return converted

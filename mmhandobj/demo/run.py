@@ -48,14 +48,14 @@ def _enlarged(image: np.ndarray) -> np.ndarray:
 
 
 @torch.no_grad()
-def _pictures(runner: Runner, caption: str) -> list[np.ndarray]:
+def _prediction_pictures(runner: Runner, caption: str) -> list[np.ndarray]:
     samples = runner.model.test_step(next(iter(runner.test_dataloader)))[:_SHOWN]
     classes = runner.test_dataloader.dataset.metainfo['classes']
     pictures = (draw_prediction(read_image(s.img_path), s, classes) for s in samples)
     return [put_label(_enlarged(picture), caption) for picture in pictures]
 
 
-def _segment(folder: Path, say: Callable[[str], None]) -> None:
+def _run_uma(folder: Path, say: Callable[[str], None]) -> None:
     say('Training a Bayesian segmentor on the source domain ...')
     source, uma = demo_config('source', folder), demo_config('uma', folder)
     run_training(source)
@@ -66,11 +66,11 @@ def _segment(folder: Path, say: Callable[[str], None]) -> None:
     for caption, checkpoint in dict(before=uma.load_from, after=folder / 'uma/adapted.pth').items():
         runner = build_test_runner(uma, checkpoint)
         say(f'  IoU on the target {caption} {rounds} UMA rounds: {runner.test()["hand/IoU"]:.3f}')
-        columns.append(_pictures(runner, caption))
+        columns.append(_prediction_pictures(runner, caption))
     write_image(folder / 'uma.png', grid([*itertools.chain(*zip(*columns, strict=True))], 2))
 
 
-def _detect(folder: Path, say: Callable[[str], None]) -> None:
+def _run_background_mixup(folder: Path, say: Callable[[str], None]) -> None:
     say('Training a hand detector on the source domain, with BackgroundMixUp ...')
     runner = run_training(demo_config('detector', folder))
     say(f'  AP50 on the source: {runner.test()["coco/bbox_mAP_50"]:.3f}')
@@ -78,7 +78,10 @@ def _detect(folder: Path, say: Callable[[str], None]) -> None:
     images = [read_image(path) for path in list_images(folder / 'data/source/test')[:_SHOWN]]
     panels = [put_label(_enlarged(image), 'image') for image in images]
     panels += [put_label(_enlarged(mix(dict(img=image))['img']), 'mixed') for image in images]
-    write_image(folder / 'background_mixup.png', grid(panels + _pictures(runner, 'found'), _SHOWN))
+    write_image(
+        folder / 'background_mixup.png',
+        grid(panels + _prediction_pictures(runner, 'found'), _SHOWN),
+    )
 
 
 def run_demo(out: Path) -> None:
@@ -94,6 +97,6 @@ def run_demo(out: Path) -> None:
     console = sys.stdout
     with (out / 'demo.log').open('w') as log, redirect_stdout(log), warnings.catch_warnings():
         warnings.simplefilter('ignore')  # mmdet's and mmengine's, about deprecations
-        for stage in (_segment, _detect):
+        for stage in (_run_uma, _run_background_mixup):
             stage(out, partial(print, file=console, flush=True))
     print(f'Pictures: {out / "uma.png"} and {out / "background_mixup.png"}')

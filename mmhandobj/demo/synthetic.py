@@ -24,7 +24,9 @@ SOURCE = Domain(skin=(140, 170, 220), table=(150, 130, 100), clutter=5, noise=3)
 TARGET = Domain(skin=(110, 130, 180), table=(90, 105, 95), clutter=9, noise=8)
 
 
-def _near(colour: tuple[int, int, int], spread: float, rng: np.random.Generator) -> list[float]:
+def _colour_near(
+    colour: tuple[int, int, int], spread: float, rng: np.random.Generator
+) -> list[float]:
     return np.clip(rng.normal(colour, spread), 0, 255).tolist()
 
 
@@ -49,14 +51,16 @@ def draw_scene(
     domain: Domain, hands: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Returns the image and a mask for each of up to two hands."""
-    image = np.full((HEIGHT, WIDTH, 3), _near(domain.table, 15, rng), np.uint8)
+    image = np.full((HEIGHT, WIDTH, 3), _colour_near(domain.table, 15, rng), np.uint8)
     for _ in range(domain.clutter):
         corner = rng.integers((WIDTH, HEIGHT))
         far_corner = corner + rng.integers(-25, 25, 2)
-        cv2.rectangle(image, corner.tolist(), far_corner.tolist(), _near(domain.table, 45, rng), -1)
+        cv2.rectangle(
+            image, corner.tolist(), far_corner.tolist(), _colour_near(domain.table, 45, rng), -1
+        )
     masks = [_hand_mask(x + rng.uniform(-8, 8), rng) for x in rng.permutation([30, 98])[:hands]]
     for mask in masks:
-        image[mask > 0] = _near(domain.skin, 12, rng)
+        image[mask > 0] = _colour_near(domain.skin, 12, rng)
     noisy = rng.normal(cv2.GaussianBlur(image, (3, 3), 0), domain.noise)
     return np.clip(noisy, 0, 255).astype(np.uint8), masks
 

@@ -8,6 +8,7 @@ from ..utils.errors import InputError
 
 
 def bare_model(runner: Runner) -> BaseModel:
+    """The runner's model, without DDP and test-time augmentation wrappers."""
     model = runner.model
     while is_model_wrapper(model) or isinstance(model, BaseTTAModel):
         model = model.module

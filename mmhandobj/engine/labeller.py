@@ -14,7 +14,7 @@ from ..models.segmentors.views import Views
 
 
 class Estimate(NamedTuple):
-    """(H, W) maps at the size of the network's input."""
+    """An image's data sample, with (H, W) hand probability and variance at the network's size."""
 
     sample: SegDataSample
     probs: Tensor
@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 def estimates(
     model: HandSegmentor, batches: Iterable[list[dict]], views: Views | None = None
 ) -> Iterator[Estimate]:
-    """Takes lists of packed images, which may differ in size."""
+    """Yields an estimate for each pipeline output in the batches. Their sizes may differ."""
     for items in batches:
         for _, run in itertools.groupby(items, lambda item: item['inputs'].shape):
             batch = model.data_preprocessor(pseudo_collate([*run]), False)

@@ -12,6 +12,8 @@ class GroupedOptimConstructor(DefaultOptimWrapperConstructor):
 
     mmengine's `custom_keys` makes a group of every parameter, which defeats torch's multi-tensor
     optimiser kernels. Adam and AdamW get torch's fused kernel, where it has one for the CPU.
+
+    `lr_mult` maps a sub-module's name, at any depth, to the factor for its parameters.
     """
 
     def add_params(self, params: list[dict], module: nn.Module) -> None:

@@ -1,4 +1,4 @@
-"""Files for each test image."""
+"""Hooks that save a mask or a picture for each test image."""
 
 import os
 from collections.abc import Sequence
@@ -24,7 +24,13 @@ def _image_names(runner: Runner) -> dict[str, Path]:
 
 @HOOKS.register_module()
 class MaskFileHook(Hook):
-    """Saves maps of class indices as mmseg does, but keeps apart those that share a name."""
+    """Saves each test prediction as a PNG of class indices, as mmseg does.
+
+    Unlike mmseg, it mirrors sub-folders, so that images of one name do not overwrite each other.
+
+    Args:
+        out_dir: The folder for the files.
+    """
 
     def __init__(self, out_dir: str) -> None:
         self.out_dir = Path(out_dir)
@@ -44,7 +50,14 @@ class MaskFileHook(Hook):
 
 @HOOKS.register_module()
 class PictureHook(Hook):
-    """Draws every test prediction. Its options are those of mmdet's `DetVisualizationHook`."""
+    """Draws every test prediction. Its options are those of mmdet's `DetVisualizationHook`.
+
+    Args:
+        draw: Without it, the hook does nothing. `--show` and `--show-dir` set it.
+        test_out_dir: The folder for the pictures. A relative one is inside the work directory.
+        show: Show each picture in a window.
+        wait_time: Seconds to show each for; 0 waits for a key.
+    """
 
     def __init__(
         self,

@@ -16,11 +16,16 @@ from ..utils.errors import InputError
 
 
 class PseudoLabelRule(abc.ABC):
+    """The interface of `UMAHook`'s `rule`."""
+
     def fit(self, probabilities: Iterable[Tensor], finished_rounds: int) -> None:  # noqa: B027
-        """May look at this rank's (H, W) predictions first. They are only made if it does."""
+        """Lets the rule compute statistics of this rank's (H, W) predictions before each round.
+
+        `probabilities` is lazy, so a rule that ignores it costs no forward pass.
+        """
 
     def uncertainty(self, variance: Tensor) -> Tensor:
-        """U before scaling. Its mean decides when adaptation stops."""
+        """The paper's uncertainty U, before it is scaled to [0, 1]. The stop rule uses its mean."""
         return variance
 
     @abc.abstractmethod
@@ -34,7 +39,8 @@ class UncertaintyWeighting(PseudoLabelRule):
 
     Args:
         measure: U is the `variance`, as in the paper, or the `deviation`, as in its code.
-        threshold: In place of 0.5. Models under-segment in a new domain.
+        threshold: A pixel is labelled hand above this probability. A lower one counters the
+            tendency of models to find too little in a new domain.
     """
 
     def __init__(self, measure: str = 'variance', threshold: float = 0.5) -> None:
@@ -72,7 +78,9 @@ class ClassBalancedSelection(PseudoLabelRule):
     This is CBST (Zou et al. 2018). With a fixed half and `max_threshold=0.9`, it is BDL's rule.
 
     Args:
-        share, growth, max_share: The share starts at `share`, and grows each round.
+        share: The share of each class's pixels that is kept in the first round.
+        growth: What each round adds to the share.
+        max_share: The share grows no further than this.
         max_threshold: A pixel that scores this much is always kept.
         spatial_prior: A dataset of source masks. Scores are then weighted by how often the class
             is at that place.

@@ -17,7 +17,10 @@ _TILE = (128, 96)
 
 
 def has_converged(history: list[float], tolerance: float) -> bool:
-    """Line 5 of Algorithm 1, on the mean uncertainty after rounds 0, 1, ..."""
+    """Whether the last round changed the mean uncertainty by less than the share `tolerance`.
+
+    This is line 5 of the UMA paper's Algorithm 1. `history` has a value for rounds 0, 1, ...
+    """
     return len(history) > 1 and abs(history[-1] - history[-2]) < tolerance * history[-2]
 
 

@@ -11,12 +11,12 @@ from .checkpoint_fit_hook import bare_model
 
 @HOOKS.register_module()
 class TeacherHook(Hook):
-    """Copies the student to the teacher after the burn-in, then keeps the teacher its average.
+    """Copies the student to the teacher after the burn-in, then updates the teacher by EMA.
 
     Unlike mmdet's `MeanTeacherHook`, it covers buffers, such as batch-norm statistics.
 
     Args:
-        burn_in: Iterations on labels alone.
+        burn_in: The number of first iterations that train on labelled images only.
         keep_rate: Each step, `teacher = keep_rate * teacher + (1 - keep_rate) * student`.
     """
 
@@ -32,6 +32,7 @@ class TeacherHook(Hook):
         self.attach(bare_model(runner))
 
     def attach(self, model: Any) -> None:
+        """Pairs each tensor of the model's teacher with the student's, for `update`."""
         self._model = model
         if not hasattr(self._model, 'has_teacher'):
             raise InputError('TeacherHook needs an UnbiasedTeacher or a BurnInSoftTeacher')
@@ -56,6 +57,7 @@ class TeacherHook(Hook):
             self.update()
 
     def update(self) -> None:
+        """One step of the exponential moving average. Integer buffers are copied."""
         torch._foreach_lerp_(*self._averaged, 1 - self.keep_rate)
         for target, source in zip(*self._copied, strict=True):
             target.copy_(source)

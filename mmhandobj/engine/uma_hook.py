@@ -71,7 +71,7 @@ class UMAHook(Hook):
         if self.teacher:
             teacher = load_segmentor(self.teacher)
             view = self._target.labelling_view(teacher.file_pipeline)
-            self._label(runner, streamline(teacher.model), view, finished_rounds=0)
+            self._write_labels(runner, streamline(teacher.model), view, finished_rounds=0)
         self._finish_round(runner, runner.epoch)
         if runner.val_loop is not None:
             runner.val_loop.run()
@@ -108,16 +108,16 @@ class UMAHook(Hook):
     def _estimates(
         runner: Runner, model: HandSegmentor, view: TargetImageDataset, views: Views | None
     ) -> Iterator[Estimate]:
-        """For this rank's share of the images."""
+        """The model's predictions for this rank's share of the images."""
         sampler = DefaultSampler(view, shuffle=False, seed=0, round_up=False)
-        like = runner.train_dataloader
-        workers = min(like.num_workers, len(sampler) // 128)  # a few images do not repay them
+        training = runner.train_dataloader
+        workers = min(training.num_workers, len(sampler) // 128)  # workers are slow to start
         loader: DataLoader = DataLoader(
-            view, like.batch_size, sampler=sampler, num_workers=workers, collate_fn=list
+            view, training.batch_size, sampler=sampler, num_workers=workers, collate_fn=list
         )
         yield from estimates(model, loader, views)
 
-    def _label(
+    def _write_labels(
         self, runner: Runner, model: HandSegmentor, view: TargetImageDataset, finished_rounds: int
     ) -> float:
         """Writes this rank's pseudo-labels, and returns the sum of their mean uncertainties."""
@@ -131,7 +131,8 @@ class UMAHook(Hook):
         barrier()  # any rank may train on any label
         return total
 
-    def _mean_uncertainty(self, runner: Runner, finished_rounds: int) -> float:
+    def _relabel(self, runner: Runner, finished_rounds: int) -> float:
+        """Renews the pseudo-labels, unless a teacher made them. Returns the mean uncertainty."""
         model, view = bare_model(runner), self._target.labelling_view()
         if self.teacher:
             # Only the log and the stop rule need the model's own predictions, so a sample will do.
@@ -139,13 +140,13 @@ class UMAHook(Hook):
             own = self._estimates(runner, model, view, None)
             total = sum(self.rule.uncertainty(each.variance).mean().item() for each in own)
         else:
-            total = self._label(runner, model, view, finished_rounds)
+            total = self._write_labels(runner, model, view, finished_rounds)
         shared = torch.tensor([total], dtype=torch.float64)
         all_reduce(shared)
         return shared.item() / len(view)
 
     def _finish_round(self, runner: Runner, finished_rounds: int) -> None:
-        uncertainty = self._mean_uncertainty(runner, finished_rounds)
+        uncertainty = self._relabel(runner, finished_rounds)
         self.log.mean_uncertainty[finished_rounds:] = [uncertainty]
         converged = has_converged(self.log.mean_uncertainty, self.tolerance)
         runner.train_loop.stop_training = converged

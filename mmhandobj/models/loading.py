@@ -22,6 +22,8 @@ from .segmentors import HandSegmentor
 
 @dataclass
 class LoadedModel:
+    """A model in evaluation mode, with its config, class names and preprocessing."""
+
     model: Any
     cfg: Config
     classes: tuple[str, ...]
@@ -31,6 +33,7 @@ class LoadedModel:
 
     @property
     def file_pipeline(self) -> Compose:
+        """`pipeline`, for a sample that has an `img_path` and no image yet."""
         return Compose([LoadUprightImage(), self.pipeline])
 
     def pack(self, image: np.ndarray) -> dict:

@@ -19,7 +19,10 @@ def call_frozen(module: nn.Module, inputs: Any) -> Any:
 
 
 def image_statistics(norm: nn.BatchNorm2d) -> Callable[[Tensor], Tensor]:
-    """What `norm` computes in training on a batch of one, for each item, and without updating."""
+    """A forward function that normalises each image by its own mean and variance.
+
+    It equals `norm` in training mode on a batch of one, but leaves the running statistics alone.
+    """
 
     def forward(x: Tensor) -> Tensor:
         # A pooled map has no statistics of its own.

@@ -11,12 +11,15 @@ _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
 def keep_frame_sized_blocks() -> None:
-    """glibc keeps blocks up to the largest that it has seen freed, if that is under 32 MB."""
+    """Makes glibc reuse blocks of up to 31 MB, by allocating and freeing one.
+
+    glibc raises its mmap threshold to the largest block that was freed, up to 32 MB.
+    """
     bytes(31 * 2**20)
 
 
 def reuse_freed_memory() -> None:
-    """Blocks of any size. It is a setting of the whole process, so only commands make it."""
+    """Makes glibc reuse blocks of any size. Only commands call it: it affects the whole process."""
     if platform.libc_ver()[0] == 'glibc':
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_MAX, 0)

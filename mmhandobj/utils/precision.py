@@ -21,7 +21,7 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 
 
 def fast_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
-    """Autocast to `fast_dtype`."""
+    """An autocast context for `fast_dtype`. It does nothing where that is fp32."""
     if fast_dtype(device) == torch.float32:
         return torch.autocast('cpu', enabled=False)
     return torch.autocast(device.type, fast_dtype(device), enabled)

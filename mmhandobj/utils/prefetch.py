@@ -1,4 +1,4 @@
-"""Reading and writing on threads, beside the network. Both keep the order and bound the memory."""
+"""Ordered maps on thread pools, so that reading and writing overlap with the network."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -15,6 +15,7 @@ _END: Any = object()
 def map_ahead(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
 ) -> Generator[Result, None, None]:
+    """Yields `function(item)` in order, while threads work on up to `ahead` later items."""
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
@@ -28,14 +29,14 @@ def map_ahead(
 def map_prefetched(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
 ) -> Iterator[Result]:
-    """As `map_ahead`, but a thread draws the items too, so no result waits for a later item."""
+    """As `map_ahead`, but `items` is read on a thread, so no result waits for a later item."""
 
-    def apply(drawn: Future) -> Result:
-        item = drawn.result()
+    def apply(next_item: Future) -> Result:
+        item = next_item.result()
         return item if item is _END else function(item)
 
     source = iter(items)
     with ThreadPoolExecutor(1) as reader:
-        draws = (reader.submit(next, source, _END) for _ in count())
-        with closing(map_ahead(apply, draws, threads, ahead)) as results:
+        reads = (reader.submit(next, source, _END) for _ in count())
+        with closing(map_ahead(apply, reads, threads, ahead)) as results:
             yield from takewhile(lambda result: result is not _END, results)

@@ -10,7 +10,7 @@ Item = TypeVar('Item')
 def with_progress(
     items: Iterable[Item], total: int | None = None, unit: str = 'frames'
 ) -> Generator[Item, None, None]:
-    """Shows a bar, if standard error is a terminal."""
+    """Yields the items, and shows a progress bar if standard error is a terminal."""
     console = Console(stderr=True)
     if not console.is_terminal:
         yield from items

@@ -8,7 +8,7 @@ from mmdet.models.task_modules import RandomSampler
 from support import build, detection_batch, tiny_detector
 
 from mmhandobj.models.roi_heads.batched_roi_head import with_background
-from mmhandobj.models.task_modules.batched import draw
+from mmhandobj.models.task_modules.batched import sample_indices
 
 SIZES = [(96, 128), (64, 90), (70, 128)]
 
@@ -58,7 +58,7 @@ def test_detections_equal_mmdets(ours_and_mmdets):
 )
 def test_sampling_keeps_the_share_of_positives(positives, negatives, expected):
     kinds = torch.tensor([[1] * positives + [0] * negatives + [-1] * 5])
-    indices, valid = draw(RandomSampler(num=8, pos_fraction=0.25), kinds == 1, kinds == 0)
+    indices, valid = sample_indices(RandomSampler(num=8, pos_fraction=0.25), kinds == 1, kinds == 0)
     assert sorted(kinds[0, indices[valid]].tolist()) == [0] * expected[1] + [1] * expected[0]
     assert len(indices.unique()) == indices.numel()
 

@@ -22,6 +22,7 @@ from .runs import naming_typos
 
 
 def _views(item: dict) -> Iterator[tuple[str, Tensor, Any]]:
+    """The name, image and data sample of each `MultiBranch` view, or of the only one."""
     inputs, samples = item['inputs'], item['data_samples']
     if isinstance(inputs, Tensor):
         yield '', inputs, samples
@@ -29,7 +30,7 @@ def _views(item: dict) -> Iterator[tuple[str, Tensor, Any]]:
         yield from ((name, x, samples[name]) for name, x in inputs.items() if x is not None)
 
 
-def _draw(item: dict, classes: list[str]) -> np.ndarray:
+def _picture_of_sample(item: dict, classes: list[str]) -> np.ndarray:
     panels = []
     for branch, inputs, sample in _views(item):
         picture = np.ascontiguousarray(inputs.permute(1, 2, 0).clamp(0, 255).byte())
@@ -53,5 +54,7 @@ def browse(cfg: Config, out: Path, count: int) -> list[Path]:
     paths = [out / f'sample_{number:03d}.jpg' for number in range(count)]
     for number, path in enumerate(paths):
         part = parts[number % len(parts)]
-        write_image(path, _draw(part[np.random.randint(len(part))], part.metainfo['classes']))
+        write_image(
+            path, _picture_of_sample(part[np.random.randint(len(part))], part.metainfo['classes'])
+        )
     return paths

@@ -47,7 +47,7 @@ def load_config(
 
 @contextmanager
 def naming_typos(cfg: Config) -> Iterator[None]:
-    """Turns a wrong `type` or option in the config into one line."""
+    """Turns the error from a misspelt `type` or argument in the config into an `InputError`."""
     try:
         yield
     except (KeyError, TypeError) as error:
@@ -70,13 +70,16 @@ def build_runner(cfg: Config) -> Runner:
 
 
 def _require_checkpoint(path: str | None) -> None:
-    """Fails before the datasets and the model are built. mmengine downloads URLs itself."""
+    """Checks a local checkpoint before the slow building of the datasets and the model."""
     if path is not None and '://' not in path:
         read_checkpoint(path)
 
 
 def latest_checkpoint(work_dir: str | Path) -> Path | None:
-    """By name first, because a full disk can leave mmengine's `last_checkpoint` file empty."""
+    """The checkpoint to resume from, or None.
+
+    File names come first, because a full disk can leave mmengine's `last_checkpoint` file empty.
+    """
     files = [*Path(work_dir).glob('epoch_*.pth'), *Path(work_dir).glob('iter_*.pth')]
     marker = Path(work_dir, 'last_checkpoint')
     if not files and marker.is_file() and Path(marker.read_text()).is_file():
@@ -114,6 +117,7 @@ def run_training(cfg: Config, resume: bool | str = False) -> Runner:
 
 
 def build_test_runner(cfg: Config, checkpoint: str | Path) -> Runner:
+    """A runner whose `test()` scores this checkpoint, and refuses one that does not fit."""
     cfg = copy.deepcopy(cfg)
     cfg.resume, cfg.load_from = False, str(checkpoint)
     _require_checkpoint(cfg.load_from)

@@ -82,6 +82,8 @@ class RefineNetHead(PyramidHandHead):
     """RefineNet, twice as wide at the deepest level. All dropout is element-wise.
 
     Args:
+        in_channels: The channels of each backbone map, finest first.
+        channels: The width of the decoder.
         rcu_dropout: After every residual conv unit, where the UMA paper puts it.
         input_dropout: On the two deepest backbone maps, as in the released code.
         dropout_ratio: Before the classifier, as in the released code.

@@ -22,7 +22,11 @@ Samples = list[DetDataSample]
 
 
 def _features_in_one_pass(detector: Any, *batches: Tensor) -> AbstractContextManager:
-    """Spares the detector a pass for each batch, where joining them changes no feature."""
+    """Runs the backbone once on all the batches, concatenated, and reuses that within the block.
+
+    Skipped when batch norm is in training mode, because its statistics would mix the batches, and
+    when the batches differ in image size.
+    """
     mixes_images = any(isinstance(m, _BatchNorm) and m.training for m in detector.modules())
     if mixes_images or len({batch.shape[1:] for batch in batches}) > 1:
         return nullcontext()
@@ -32,9 +36,14 @@ def _features_in_one_pass(detector: Any, *batches: Tensor) -> AbstractContextMan
 
 
 class BurnInDetector(SemiBaseDetector):
-    """Until it has a teacher, it trains on labels alone and predicts with the student.
+    """A teacher-student detector with a supervised burn-in, which `TeacherHook` ends.
 
-    Labelled images may come in two views of one geometry, as the branches `sup` and `sup_strong`.
+    Until then it trains on labelled images only, and predicts with the student. Labelled images may
+    come in two views of one geometry, as the branches `sup` and `sup_strong`.
+
+    Args:
+        semi_test_cfg: As in mmdet's `SemiBaseDetector`, whose other arguments it takes too:
+            `predict_on='student'` predicts with the student after the burn-in as well.
     """
 
     has_teacher: Tensor
@@ -82,8 +91,8 @@ class BurnInDetector(SemiBaseDetector):
         super()._load_from_state_dict(state_dict, prefix, *args)
 
 
-def _moved(found: InstanceData, seen: DetDataSample, view: DetDataSample) -> InstanceData:
-    """The boxes found in the view `seen`, where they are in `view`."""
+def _boxes_in_view(found: InstanceData, seen: DetDataSample, view: DetDataSample) -> InstanceData:
+    """Maps boxes from the augmented view `seen` to `view`, and drops those that leave it."""
     found = InstanceData(bboxes=found.bboxes, labels=found.labels, scores=found.scores)
     source, target = (sample.get('homography_matrix', np.eye(3)) for sample in (seen, view))
     if np.array_equal(source, target):
@@ -97,8 +106,10 @@ def _moved(found: InstanceData, seen: DetDataSample, view: DetDataSample) -> Ins
 class UnbiasedTeacher(BurnInDetector):
     """Liu et al. 2021: the teacher's confident boxes train classification, and never regression.
 
-    `semi_train_cfg` takes `cls_pseudo_thr` and `unsup_weight`. The detector's box head should use
-    `SoftmaxFocalLoss`.
+    Args:
+        detector: The config of both models. Its box head should use `SoftmaxFocalLoss`.
+        semi_train_cfg: `cls_pseudo_thr` is the score above which a teacher's box is a label, and
+            `unsup_weight` the weight of the loss on unlabelled images.
     """
 
     @torch.no_grad()
@@ -109,7 +120,7 @@ class UnbiasedTeacher(BurnInDetector):
     def project_pseudo_instances(self, teacher_samples: Samples, samples: Samples) -> Samples:
         """Gives each of the student's views the boxes that the teacher is sure of."""
         for seen, sample in zip(teacher_samples, samples, strict=True):
-            found = _moved(seen.pred_instances, seen, sample)
+            found = _boxes_in_view(seen.pred_instances, seen, sample)
             (confident,) = torch.where(found.scores > self.semi_train_cfg.cls_pseudo_thr)
             sample.gt_instances = found[confident]
         return samples
@@ -125,7 +136,7 @@ class UnbiasedTeacher(BurnInDetector):
 
 @MODELS.register_module()
 class BurnInSoftTeacher(BurnInDetector, SoftTeacher):
-    """mmdet's `SoftTeacher`, with a burn-in and the count of pseudo boxes in the log."""
+    """mmdet's `SoftTeacher`, with its arguments, a burn-in and a logged count of pseudo boxes."""
 
     def get_pseudo_instances(self, batch_inputs: Tensor, batch_data_samples: Samples) -> tuple:
         self.teacher.eval()  # mmdet leaves it in training mode, which drifts its batch norm

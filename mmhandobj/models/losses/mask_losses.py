@@ -7,7 +7,7 @@ from torch.nn import functional as F
 
 
 def weighted_bce(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-    """Eq. 5, where `weights` is 1 - U. The mean is over all pixels, not over the weights."""
+    """Eq. 5: binary cross-entropy times `weights`, which is 1 - U, averaged over all pixels."""
     return F.binary_cross_entropy_with_logits(logits.float(), labels, weights)
 
 
@@ -30,7 +30,7 @@ def logit_of_mean(logits: Tensor) -> Tensor:
 
 
 def adversarial_bce(logits: Tensor, real: bool) -> Tensor:
-    """The image-level loss of Eq. 6 to 8."""
+    """Cross-entropy of a discriminator's logits against the label `real` (Eq. 6 to 8)."""
     logits = logits.float()
     return F.binary_cross_entropy_with_logits(logits, torch.full_like(logits, real))
 
@@ -40,6 +40,9 @@ class HandMaskLoss(nn.Module):
     """BCE plus `dice_weight` times Dice, for one-channel heads.
 
     mmseg's `DiceLoss` takes `ignore_index` for a class, and so would count padding as hand.
+
+    Args:
+        dice_weight: The weight of the Dice term. With 0, the loss is binary cross-entropy.
     """
 
     loss_name = 'loss_mask'

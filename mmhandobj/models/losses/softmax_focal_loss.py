@@ -14,7 +14,12 @@ def softmax_focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
 
 @MODELS.register_module()
 class SoftmaxFocalLoss(nn.Module):
-    """Unbiased Teacher's loss for the box classifier. mmdet's `FocalLoss` is sigmoid only."""
+    """Unbiased Teacher's loss for the box classifier. mmdet's `FocalLoss` is sigmoid only.
+
+    Args:
+        gamma: The focusing exponent. With 0, the loss is cross-entropy.
+        loss_weight: A factor for the whole loss.
+    """
 
     def __init__(self, gamma: float = 1.5, loss_weight: float = 1.0) -> None:
         super().__init__()

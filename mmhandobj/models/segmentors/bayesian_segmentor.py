@@ -26,8 +26,8 @@ class BayesianSegmentor(HandSegmentor):
 
     Args:
         samples: T, the number of stochastic passes.
-        seed: Every image is scored by the same T networks, which this picks.
-        memory_mb: Samples run together as far as they fit in this much working memory.
+        seed: Picks the T dropout masks, which are the same for every image.
+        memory_mb: The working memory within which samples are batched together.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class BayesianSegmentor(HandSegmentor):
         features = run_stages(shared, images)
         return [run_stages(stochastic, features) for _ in range(count)]
 
-    def _room(self, stages: list[nn.Module], features: Features, images: Tensor) -> int:
+    def _samples_that_fit(self, stages: list[nn.Module], features: Features, images: Tensor) -> int:
         """How many samples fit in `memory_mb` at once."""
         pixels = images.shape[2:].numel()
         if self._sample_bytes_per_pixel is None:
@@ -68,9 +68,9 @@ class BayesianSegmentor(HandSegmentor):
         return max(1, int(self.memory_mb * 2**20 / (self._sample_bytes_per_pixel * pixels)))
 
     def _masks(self, images: Tensor, step: int) -> list[DropoutMasks]:
-        """For passes of `step` samples. They are reused while the images keep their size."""
+        """The dropout masks in groups of `step` samples, cached while the image size stays."""
         seeds = range(self.seed * self.samples, (self.seed + 1) * self.samples)
-        # They take less memory than the samples, so they stay if all of those fit.
+        # Masks are smaller than activations, so they can be cached if all the samples fit.
         keep = step >= self.samples or len(images) > 1
         key = seeds, step, keep, images.shape[1:], images.device, self.predict_in_half
         if not keep or key != self._kept_masks[0]:
@@ -81,9 +81,9 @@ class BayesianSegmentor(HandSegmentor):
     def _estimate(self, images: Tensor) -> Tensor:
         shared, stochastic = self._split_stages()
         features, size = run_stages(shared, images), images.shape[2:]
-        room = self._room(stochastic, features, images)
-        # A GPU is filled by many images with one sample each; one image, by its samples.
-        group, step = (room, 1) if min(len(images), room) > 2 else (1, room)
+        capacity = self._samples_that_fit(stochastic, features, images)
+        # Many images are batched one sample at a time; a single image batches its samples.
+        group, step = (capacity, 1) if min(len(images), capacity) > 2 else (1, capacity)
         estimates = []
         for start in range(0, len(images), group):
             part, count = _rows(features, start, group), len(images[start : start + group])

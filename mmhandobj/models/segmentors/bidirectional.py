@@ -21,16 +21,17 @@ STAGES = ('translate', 'align', 'self-train')
 
 @MODELS.register_module()
 class BidirectionalSegmentor(HandSegmentor):
-    """Trains a source-to-target image translator and the segmentor in turn, each by the other.
+    """Trains a source-to-target image translator and the segmentor in alternating stages.
 
-    It trains on source and target images together; the latter carry `is_target`.
+    It trains on source and target images together; the latter carry `is_target`. Under DDP the
+    config needs `find_unused_parameters = True`, as each stage trains only some of the networks.
 
     Args:
         schedule: The stage of each round. `translate` trains the translator to keep what the
             segmentor sees. `align` trains the segmentor on translated source images, and makes its
             output on the target look like theirs. `self-train` adds the pseudo-labels to that.
-        channels: Of the first layer of the translator and of the discriminators.
-        adversarial_weight: Of the output-space loss.
+        channels: The width of the first layer of the translator and of the discriminators.
+        adversarial_weight: The weight of the output-space adversarial loss.
     """
 
     def __init__(

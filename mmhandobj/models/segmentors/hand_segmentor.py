@@ -28,7 +28,8 @@ class Adaptation:
     Args:
         passes: Stochastic passes whose mean enters the loss: 10 in the paper, 1 in its code.
         shape_weight: Lambda of Eq. 8, for a model that has a shape prior.
-        dice_weight, dice_smoothing: Of a Dice term beside Eq. 5, which the paper does not have.
+        dice_weight: The weight of a Dice term beside Eq. 5, which the paper does not have.
+        dice_smoothing: The smoothing of that term, in pixels.
         norm_eval: Keep the source's batch-norm statistics, and not learn the target's.
     """
 
@@ -105,7 +106,7 @@ class HandSegmentor(EncoderDecoder):
         return [self.backbone, *([self.neck] if self.with_neck else []), self.decode_head]
 
     def training_passes(self, images: Tensor, count: int) -> list[Tensor]:
-        """Head outputs whose mean is the prediction. Without dropout they would all be equal."""
+        """The head's output for each of `count` stochastic passes. Without dropout, just one."""
         return [self._forward(images)]
 
     def loss(self, inputs: Tensor, data_samples: list[SegDataSample]) -> dict[str, Tensor]:
@@ -144,6 +145,7 @@ class HandSegmentor(EncoderDecoder):
         return losses
 
     def _estimate(self, images: Tensor) -> Tensor:
+        """The work of `estimate`, which has set the modes and the precision."""
         probs = self.hand_logits(self._forward(images), images.shape[2:]).sigmoid()
         return torch.stack([probs, probs * (1 - probs)], dim=1)
 

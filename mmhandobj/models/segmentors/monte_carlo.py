@@ -30,12 +30,13 @@ def run_stages(stages: Iterable[nn.Module], features: Any) -> Any:
 
 
 class DropoutMasks:
-    """The masks of one sample for each seed, which alone decides them.
+    """Dropout masks for several Monte Carlo samples, each drawn from its own seed.
 
-    So a sample is the same in any batch, and the global random state is left alone.
+    A sample is therefore the same in any batch, and the global random state is left alone.
 
     Args:
-        keep: Hold on to the masks, for more images of the same size.
+        seeds: One for each sample.
+        keep: Cache the masks, for more images of the same size.
     """
 
     def __init__(self, seeds: Sequence[int], device: torch.device, keep: bool = False) -> None:
@@ -45,7 +46,7 @@ class DropoutMasks:
         self._kept: list[Tensor] = []
 
     def get(self, position: int, layer: nn.Dropout | nn.Dropout2d, x: Tensor) -> Tensor:
-        """For the `position`th dropout of a pass: 0, or the factor that keeps the mean."""
+        """The masks, of 0 and 1 / (1 - p), for the `position`th dropout call of a forward pass."""
         if position < len(self._kept):
             return self._kept[position]
         shape = (x.shape[1], 1, 1) if isinstance(layer, nn.Dropout2d) else x.shape[1:]
@@ -62,7 +63,7 @@ class DropoutMasks:
 
 
 def _broadcasts_samples(stage: nn.Module) -> bool:
-    """Whether the stage still works if its batch grows from one at its first dropout."""
+    """Whether the stage can take one image and let its first dropout broadcast it to samples."""
     only_before_classifier = hasattr(stage, 'cls_seg') and dropout_layers(stage) == [stage.dropout]
     return getattr(stage, 'broadcasts_samples', only_before_classifier)
 
@@ -106,7 +107,7 @@ def bytes_per_sample(stages: Sequence[nn.Module], features: Features, device: to
 
 
 def mean_and_variance(chunks: Iterable[Tensor]) -> tuple[Tensor, Tensor]:
-    """Eq. 3 over dimension 0 of all the chunks, holding one at a time, and overwriting it.
+    """The mean and variance (Eq. 3) over dimension 0 of all the chunks, which it overwrites.
 
     Sums are taken about the first sample: E[P^2] - E[P]^2 would cancel to noise where P is near 1.
     """

@@ -12,10 +12,10 @@ from ...structures.pseudo_labels import unpack_pseudo_label
 
 @MODELS.register_module()
 class PastingPreProcessor(SegDataPreProcessor):
-    """In training, pastes the hands of each image's neighbour in the batch onto it.
+    """mmseg's `SegDataPreProcessor`, with copy-paste augmentation of hands within a batch.
 
     Args:
-        paste_prob: The share of images that get them.
+        paste_prob: The chance that a training image gets the hands of the image before it.
     """
 
     def __init__(self, paste_prob: float = 0.5, **kwargs: Any) -> None:

@@ -14,13 +14,15 @@ _CYCLE, _PERCEPTUAL, _PERCEPTUAL_CYCLE = 10.0, 0.1, 10.0
 
 
 def mean_or_zero(values: Tensor) -> Tensor:
-    """A shuffled batch may lack one of the two domains."""
+    """The mean, or 0 for no values: a shuffled batch may lack one of the two domains."""
     return values.float().sum() / max(1, values.numel())
 
 
 class PatchDiscriminator(nn.Module):
-    """4x4 convolutions at stride 2, each twice as wide. As with `HandShapePrior`, each of its
-    losses reaches only the network that it is meant for."""
+    """A PatchGAN discriminator: 4x4 convolutions at stride 2, each twice as wide as the last.
+
+    `loss` trains only the discriminator, and `fooling_loss` only what made its input.
+    """
 
     def __init__(self, in_channels: int, channels: int, depth: int) -> None:
         super().__init__()
@@ -35,7 +37,7 @@ class PatchDiscriminator(nn.Module):
         return mean_or_zero(F.softplus(-on_real)) + mean_or_zero(F.softplus(on_fake))
 
     def fooling_loss(self, fake: Tensor) -> Tensor:
-        """For each patch."""
+        """The generator's adversarial loss, for each patch."""
         return F.softplus(-call_frozen(self.layers, fake))
 
 
@@ -68,6 +70,8 @@ class Generator(nn.Module):
 
 
 class CycleTranslator(nn.Module):
+    """A generator and a discriminator for each direction between source and target."""
+
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.to_target, self.to_source = Generator(channels), Generator(channels)

@@ -13,7 +13,12 @@ from .hand_segmentor import HandSegmentor
 
 @dataclass(frozen=True)
 class Views:
-    """Each of the `scales`, and with `flip` its mirror image too."""
+    """Test-time augmentation for labelling.
+
+    Args:
+        scales: The image is scored at each of these factors of its size.
+        flip: Each is also scored mirrored.
+    """
 
     scales: Sequence[float] = (1.0,)
     flip: bool = False

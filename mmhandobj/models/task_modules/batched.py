@@ -30,14 +30,14 @@ def pick(values: Tensor, indices: Tensor) -> Tensor:
 
 
 def has_area(boxes: Tensor) -> Tensor:
-    """False for padding too."""
+    """Whether each box has a positive width and height. Padding has not."""
     return (boxes[..., 2:] > boxes[..., :2]).all(dim=-1)
 
 
 def assign(
     assigner: MaxIoUAssigner, priors: Tensor, valid: Tensor, truths: Tensor, ignored: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Returns (B, N) maps of the priors: each one's truth, the positives and the negatives."""
+    """Returns three (B, N) tensors: each prior's best true box, the positives and the negatives."""
     if assigner.ignore_iof_thr > 0:
         crowded = bbox_overlaps(priors, ignored, 'iof').amax(dim=2) > assigner.ignore_iof_thr
         valid = valid & ~crowded
@@ -54,15 +54,17 @@ def assign(
     return matched, positive, valid & ~positive & (best < assigner.neg_iou_thr)
 
 
-def draw(sampler: RandomSampler, positive: Tensor, negative: Tensor) -> tuple[Tensor, Tensor]:
-    """Draws positives up to their share, then negatives. Returns (B, K) indices and validity."""
-    lots = torch.rand(positive.shape, device=positive.device)
-    total = min(sampler.num, lots.shape[1])
+def sample_indices(
+    sampler: RandomSampler, positive: Tensor, negative: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Samples positives up to their share, then negatives. Returns (B, K) indices and validity."""
+    priorities = torch.rand(positive.shape, device=positive.device)
+    total = min(sampler.num, priorities.shape[1])
     share = min(total, int(sampler.num * sampler.pos_fraction))
-    _, winners = lots.where(positive, -1).topk(share)
+    _, winners = priorities.where(positive, -1).topk(share)
     drawn = positive & torch.zeros_like(positive).scatter(1, winners, True)
-    priorities, indices = lots.where(negative, -1).masked_fill(drawn, 2).topk(total)
-    return indices, priorities >= 0
+    best, indices = priorities.where(negative, -1).masked_fill(drawn, 2).topk(total)
+    return indices, best >= 0
 
 
 class Samples(NamedTuple):
@@ -82,6 +84,7 @@ def sample_priors(
     truths: Tensor,
     ignored: Sequence[InstanceData | None],
 ) -> Samples:
+    """Assigns (B, N, 4) anchors or proposals to the true boxes, and samples some to train on."""
     if type(assigner) is not MaxIoUAssigner or type(sampler) is not RandomSampler:
         raise InputError('the batched heads work with MaxIoUAssigner and RandomSampler only')
     nothing = truths.new_zeros(0, 4)
@@ -89,7 +92,7 @@ def sample_priors(
         [nothing if found is None else found.get('bboxes', nothing) for found in ignored]
     )
     matched, positive, negative = assign(assigner, priors, valid, truths, regions)
-    indices, valid = draw(sampler, positive, negative)
+    indices, valid = sample_indices(sampler, positive, negative)
     return Samples(indices, pick(matched, indices), pick(positive, indices) & valid, valid)
 
 

@@ -14,7 +14,7 @@ from torch import Tensor
 
 @TASK_UTILS.register_module()
 class CaffeAnchorGenerator(AnchorGenerator):
-    """Rounds each shape to whole pixels before scaling it."""
+    """mmdet's `AnchorGenerator`, with its arguments, but rounding each shape before scaling it."""
 
     def gen_single_level_base_anchors(
         self, base_size: float, scales: Tensor, ratios: Tensor, center: Any = None
@@ -32,7 +32,10 @@ def _with_last_pixel(boxes: Any) -> Tensor:
 
 @TASK_UTILS.register_module()
 class CaffeBoxCoder(DeltaXYWHBBoxCoder):
-    """Adds the last pixel to each size and, as the original, does not take it off in decoding."""
+    """mmdet's `DeltaXYWHBBoxCoder`, with its arguments, for boxes that include their last pixel.
+
+    Like the original, it adds that pixel to each size and does not take it off in decoding.
+    """
 
     def encode(self, bboxes: Any, gt_bboxes: Any) -> Tensor:
         return super().encode(_with_last_pixel(bboxes), _with_last_pixel(gt_bboxes))
