@@ -13,6 +13,7 @@ from mmhandobj.apis import load_config, run_training
 from mmhandobj.apis.train.runs import build_runner
 from mmhandobj.checkpoints import stored_config
 from mmhandobj.study import load_study
+from mmhandobj.utils.config_parts import find_part
 from mmhandobj.utils.paths import CONFIG_DIR
 
 CONFIGS = sorted(p for p in CONFIG_DIR.glob('*/*.py') if p.parent.name not in ('_base_', 'studies'))
@@ -53,7 +54,7 @@ def test_the_mixup_baseline_draws_only_on_the_labelled_share(tmp_path):
     for job in load_study('configs/studies/surgery_few_labels.py', tmp_path).jobs:
         if job.row == '+ Mixup':
             labelled, unlabelled = job.cfg.train_dataloader.dataset.datasets
-            assert labelled.pipeline[-2].dataset.share == labelled.share
+            assert find_part(labelled.pipeline, 'LabelledMixUp').dataset.share == labelled.share
             assert labelled.share.seed == unlabelled.share.seed == job.seed
 
 
@@ -89,13 +90,17 @@ def test_the_paper_size_detectors_take_a_step_on_lab_data(name, scenes_dir, tmp_
     cfg = load_config(f'configs/{name}_lab.py', {'train_dataloader.num_workers': 0})
     dataset = cfg.train_dataloader.dataset
     for part in dataset.get('datasets', [dataset]):
-        part.pipeline[2].scale = (128, 96)
+        find_part(part.pipeline, 'Resize').scale = (128, 96)
     cfg.model.get('detector', cfg.model).train_cfg.rcnn.sampler.update(num=8, pos_fraction=0.75)
     runner = build_runner(cfg)
     if 'detector' in cfg.model:
         runner.model.has_teacher.fill_(True)
-    optimizer = runner.build_optim_wrapper(cfg.optim_wrapper)
+    # In fp16, a GPU would skip the first step.
+    optimizer = runner.build_optim_wrapper(dict(cfg.optim_wrapper, type='OptimWrapper'))
+    head = getattr(runner.model, 'student', runner.model).roi_head.attribute_head
+    before = head.side.bias.item()
     losses = runner.model.train().train_step(next(iter(runner.train_dataloader)), optimizer)
     assert losses['loss'].isfinite()
-    assert losses.get('sup_loss_side', losses.get('loss_side')) > 0
+    assert head.side.bias.item() != before
+    assert head.learned[:2].all()  # the labels of side and contact reached it
     assert ('unsup_loss_cls' in losses) == ('detector' in cfg.model)

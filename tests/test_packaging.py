@@ -1,4 +1,6 @@
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,3 +29,18 @@ def test_an_install_from_git_trains_and_predicts_outside_the_checkout(demo_dir, 
     offline = dict(PYTHONPATH=str(site), HF_HUB_OFFLINE='1', HF_HUB_CACHE=str(tmp_path / 'empty'))
     command = site / 'bin/mmhandobj', 'predict', demo_dir / 'data/source/test', '--out', 'out'
     assert run(*command, cwd=tmp_path, env={**os.environ, **offline}).startswith('5 frames')
+
+
+def test_every_imported_library_is_declared():
+    declared = re.findall(r'"([\w-]+)[<>=;"]', (REPO / 'pyproject.toml').read_text())
+    other_names = {'PIL': 'pillow', 'cv2': 'opencv-python', 'mmcv': 'mmcv-lite'}
+    other_names['mmseg'] = 'mmsegmentation'
+    imported = set()
+    for file in (REPO / 'mmhandobj').rglob('*.py'):
+        for node in ast.walk(ast.parse(file.read_text(encoding='utf-8'))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition('.')[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition('.')[0])
+    libraries = imported - sys.stdlib_module_names
+    assert {other_names.get(name, name.replace('_', '-')) for name in libraries} <= set(declared)

@@ -12,6 +12,7 @@ from mmhandobj.demo.run import demo_config
 from mmhandobj.engine import UncertaintyWeighting
 from mmhandobj.engine.round_log import has_converged
 from mmhandobj.structures.pseudo_labels import unpack_pseudo_label
+from mmhandobj.utils.device import default_device
 from mmhandobj.utils.errors import InputError
 
 
@@ -41,6 +42,11 @@ def test_weights_are_one_minus_scaled_uncertainty(measure, expected):
     assert label.tolist() == [True, False, True]
     assert weight.tolist() == pytest.approx(expected)
     assert rule(torch.ones(2), torch.zeros(2))[1].tolist() == [1, 1]
+
+
+def test_the_threshold_of_the_labels_can_be_lowered():
+    label, _ = UncertaintyWeighting(threshold=0.2)(torch.tensor([0.19, 0.21]), torch.ones(2))
+    assert label.tolist() == [False, True]
 
 
 def test_source_training_changes_segmentor_and_discriminator(demo_dir, tmp_path):
@@ -115,11 +121,9 @@ def test_two_ranks_label_as_one_does(uma_config, tmp_path):
     shared = history(uma_config)
     assert len(list(Path(uma_config.work_dir, 'pseudo_labels').iterdir())) == 21
     uma_config.work_dir = str(tmp_path / 'alone')
-    run_training(uma_config)
-    # A GPU draws other dropout masks than the two CPU ranks.
-    assert shared[0] == pytest.approx(
-        history(uma_config)[0], rel=1 if torch.cuda.is_available() else 1e-4
-    )
+    with default_device('cpu'):  # as the two ranks: a GPU draws other dropout masks
+        run_training(uma_config)
+    assert shared[0] == pytest.approx(history(uma_config)[0], rel=1e-4)
 
 
 @pytest.mark.parametrize(

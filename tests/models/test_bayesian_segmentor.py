@@ -102,7 +102,7 @@ def test_result_depends_on_neither_neighbours_nor_memory_budget(network, device)
     model = segmentor(**NETWORKS[network]).to(device)
     images = torch.randn(3, 3, 64, 96, device=device)
     together = model.estimate(images)
-    assert together[:, 1].mean() > 0
+    assert together[:, 1].amax(dim=(1, 2)).min() > 1e-10  # the samples of each image differ
     tolerance = dict(atol=1e-4 if images.is_cpu else 5e-3, rtol=0)  # GPUs convolve in TF32
     torch.testing.assert_close(model.estimate(images[1:2])[0], together[1], **tolerance)
     model.memory_mb = 0
@@ -202,3 +202,14 @@ def test_many_images_at_once_get_the_samples_that_each_gets_alone(memory_mb):
         alone = torch.cat([model._estimate(image[None]) for image in images])
         for _ in range(2):  # the second time, from the kept masks
             torch.testing.assert_close(model._estimate(images), alone)
+
+
+def test_equation_6_adds_the_weighted_shape_loss():
+    model = segmentor(shape_prior=dict(type='HandShapePrior', channels=2, loss_weight=0.5)).eval()
+    images, masks = torch.randn(2, 3, 32, 32), torch.randint(2, (2, 1, 32, 32))
+    losses = model.loss(images, [SegDataSample(gt_sem_seg=PixelData(data=m)) for m in masks])
+    probs = model.hand_logits(model(images), (32, 32)).sigmoid()
+    on_true, on_predicted = (model.shape_prior(x).sigmoid() for x in (masks[:, 0].float(), probs))
+    torch.testing.assert_close(losses['loss_shape'], -0.5 * on_predicted.log().mean())
+    expected = -on_true.log().mean() - (1 - on_predicted).log().mean()
+    torch.testing.assert_close(losses['loss_discriminator'], expected)

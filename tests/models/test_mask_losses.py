@@ -6,6 +6,7 @@ import torch
 from mmhandobj.models.losses import HandMaskLoss
 from mmhandobj.models.losses.mask_losses import logit_of_mean, weighted_bce
 from mmhandobj.models.segmentors import HandShapePrior
+from mmhandobj.models.segmentors.shape_prior import average_pool
 
 
 def test_equation_5():
@@ -53,3 +54,10 @@ def test_each_adversarial_loss_reaches_only_its_own_network():
     prior.discriminator_loss(probs.detach().round(), probs).backward()
     assert probs.grad is None
     assert all(parameter.grad.any() for parameter in prior.parameters())
+
+
+@pytest.mark.parametrize('size', [(252, 336), (30, 40), (128, 64)])
+def test_pooling_by_matrices_is_torchs_adaptive_pooling(size):
+    masks = torch.rand(2, *size)
+    expected = torch.nn.functional.adaptive_avg_pool2d(masks, 64)
+    torch.testing.assert_close(average_pool(masks, 64), expected)

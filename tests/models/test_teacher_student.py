@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from mmdet.models.detectors import soft_teacher
 from mmdet.structures import DetDataSample
 from mmengine.structures import InstanceData
 from scenes import scenes_config, semi_config
@@ -15,6 +16,7 @@ from mmhandobj.apis import run_test, run_training
 from mmhandobj.apis.predict.predictor import Predictor
 from mmhandobj.apis.train.runs import build_runner
 from mmhandobj.io.images import read_image
+from mmhandobj.models.box_precision import projecting_in_fp32
 from mmhandobj.models.detectors import teacher_student
 from mmhandobj.utils.errors import InputError
 
@@ -151,3 +153,11 @@ def test_the_student_sees_both_branches_in_one_pass_where_that_is_the_same(
     assert seen == passes
     monkeypatch.setattr(teacher_student, '_features_in_one_pass', lambda *_: nullcontext())
     torch.testing.assert_close(joined, losses(), rtol=1e-3, atol=1e-4)
+
+
+def test_pseudo_boxes_keep_their_precision_under_autocast():
+    box = torch.tensor([[601.0, 0, 603, 2]])  # bf16 has only multiples of 4 here
+    stock = soft_teacher.bbox_project
+    with torch.autocast('cpu', torch.bfloat16), projecting_in_fp32():
+        assert torch.equal(soft_teacher.bbox_project(box, torch.eye(3)), box)
+    assert soft_teacher.bbox_project is stock

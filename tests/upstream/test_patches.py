@@ -1,16 +1,22 @@
 import importlib
+import os
+import pkgutil
+import subprocess
 
 import numpy as np
 import pytest
 import torch
 from mmengine.config import Config
 from mmengine.device import get_device
+from mmengine.dist import init_dist
 from mmengine.logging import HistoryBuffer
 from mmengine.registry import OPTIM_WRAPPERS
 from mmengine.runner import CheckpointLoader
+from mmengine.utils.dl_utils import mmcv_full_available
 
-from mmhandobj.upstream import opencv_libgl
+from mmhandobj.upstream import find_loader, opencv_libgl
 from mmhandobj.utils import precision
+from mmhandobj.utils.device import default_device
 
 
 def test_mmengine_checkpoints_load(tmp_path):
@@ -56,3 +62,30 @@ def test_missing_libgl_names_the_remedy(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ImportError, match='apt-get install libgl1'):
         patch.setattr(importlib, 'import_module', fail)
         opencv_libgl.apply()
+
+
+def test_the_ops_are_found_without_find_loader(monkeypatch):
+    monkeypatch.delattr(pkgutil, 'find_loader', raising=False)
+    for module in (find_loader.misc, find_loader.ext_loader):
+        monkeypatch.setattr(module, 'pkgutil', pkgutil)
+    find_loader.apply()
+    assert mmcv_full_available()
+    assert not hasattr(pkgutil, 'find_loader')
+
+
+@pytest.mark.parametrize('launcher', ['slurm', 'mpi'])
+def test_cluster_launchers_use_gloo_on_a_cpu(monkeypatch, launcher):
+    joined = []
+    monkeypatch.setattr(
+        torch.distributed, 'init_process_group', lambda backend: joined.append(backend)
+    )
+    monkeypatch.setattr(subprocess, 'getoutput', lambda command: 'localhost')  # Slurm's scontrol
+    monkeypatch.setattr(torch.multiprocessing, 'set_start_method', lambda method: None)
+    slurm = dict(SLURM_PROCID='1', SLURM_NTASKS='2', SLURM_LOCALID='1', SLURM_NODELIST='localhost')
+    mpi = {
+        f'OMPI_COMM_WORLD_{key}': n for key, n in dict(RANK='1', LOCAL_RANK='1', SIZE='2').items()
+    }
+    monkeypatch.setattr(os, 'environ', dict(slurm, **mpi, MASTER_ADDR='localhost'))
+    with default_device('cpu'):
+        init_dist(launcher)
+    assert (joined, os.environ['RANK'], os.environ['WORLD_SIZE']) == (['gloo'], '1', '2')
