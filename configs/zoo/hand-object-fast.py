@@ -1,7 +1,7 @@
 _base_ = [
     '../_base_/models/affinity_mobilenetv3.py',
     '../_base_/datasets/wild.py',
-    '../_base_/schedules/det_zoo.py',
+    '../_base_/schedules/zoo.py',
     '../_base_/det_runtime.py',
 ]
 

@@ -1,29 +1,25 @@
-# A small network on the same data, with `hands-accurate` labelling the frames that have no masks.
+# Starts from the backbone and the hand decoder of `hand-object-fast`, and trains on hand masks alone.
 _base_ = [
     '../_base_/models/light_mobilenetv3.py',
-    '../_base_/datasets/any_frames.py',
-    '../_base_/datasets/zoo_frames.py',
-    '../_base_/schedules/source_6e.py',
-    '../_base_/seg_runtime.py',
+    '../_base_/datasets/wild_masks.py',
+    '../_base_/schedules/zoo.py',
+    '../_base_/det_runtime.py',
 ]
 
-model = dict(adaptation=dict(dice_weight=1.0, dice_smoothing=2000))
-# Smaller crops, so that it trains on one CPU core.
-model['data_preprocessor'] = dict(size=(224, 288))
-_base_.labelled.pipeline[2].update(size=(288, 224), zoom=(0.8, 2.0))
-_base_.unlabelled.pipeline[2].update(size=(288, 224), zoom=(0.7, 1.7))
-# The kitchen frames count twice.
-taught = dict(_base_.unlabelled, images=[_base_.egtea, _base_.egtea, _base_.coco, _base_.surgery])
-train_dataloader = dict(
-    dataset=dict(
-        type='ConcatDataset',
-        datasets=[
-            *(dict(part, pipeline=_base_.labelled.pipeline) for part in _base_.labelled_sets),
-            taught,
-        ],
-    )
+default_scope, load_from = 'mmseg', 'hand-object-fast'
+model = dict(
+    data_preprocessor=dict(size=(224, 288), paste_prob=0.2),
+    backbone=dict(pretrained=False),
+    decode_head=dict(dropout_ratio=0.1),
 )
-rule = dict(threshold=0.35)
-custom_hooks = [dict(type='UMAHook', rule=rule, tolerance=0, teacher='hands-accurate')]
-train_cfg = dict(max_epochs=11)
-optim_wrapper = dict(paramwise_cfg=dict(lr_mult=dict(backbone=0.15)))
+warp = dict(_base_.warp, size=(288, 224))
+resize = dict(type='ResizeToArea', pixels=352 * 256, multiple=32)
+pipeline = [_base_.load_image, _base_.load_mask, warp, *_base_.recolour, _base_.pack]
+train_dataloader = dict(
+    dataset=dict(datasets=[dict(part, pipeline=pipeline) for part in _base_.train_parts])
+)
+test_dataloader = dict(
+    dataset=dict(pipeline=[_base_.load_image, resize, _base_.load_mask, _base_.pack])
+)
+train_cfg = dict(max_iters=2000)
+optim_wrapper = dict(optimizer=dict(lr=8e-4), paramwise_cfg=dict(lr_mult=dict(net=0.2)))

@@ -10,9 +10,6 @@ Models:
     In Collection: Model zoo
     Config: configs/zoo/hands-accurate.py
     Weights: mmhandobj/weights/hands-accurate.safetensors
-  - Name: hands-accurate_start
-    In Collection: Model zoo
-    Config: configs/zoo/hands-accurate_start.py
   - Name: hands-fast
     In Collection: Model zoo
     Config: configs/zoo/hands-fast.py
