@@ -19,7 +19,7 @@ GUIDES = [
     'README',
     *(
         f'docs/{n}'
-        for n in ('predict', 'adapt', 'training', 'uma', 'detection', 'background_mixup')
+        for n in ('predict', 'export', 'adapt', 'training', 'uma', 'detection', 'background_mixup')
     ),
 ]
 # They install, download, or need files that cannot be made here.
