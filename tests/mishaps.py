@@ -26,9 +26,10 @@ def _die_at(change, folder, arguments):
     main(arguments)
 
 
-def _within(size, errors, arguments):
+def _within(size, errors, arguments, log):
     os.dup2(errors.fileno(), sys.__stderr__.fileno())
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
+    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), sys.__stdout__.fileno())
+    sys.stdout = open(sys.__stdout__.fileno(), 'w', closefd=False)  # noqa: SIM115 (buffered)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
     main(arguments)
 
@@ -42,15 +43,18 @@ def killed_at(change, folder, *arguments):
     return process.exitcode != 0
 
 
-def error_without_room(size, *arguments):
-    """What the command says when the system lets no file grow past `size` bytes."""
+def error_without_room(size, *arguments, log=os.devnull):
+    """What the command says when the system lets no file grow past `size` bytes.
+
+    Its standard output is appended to `log`.
+    """
     reader, writer = _PROCESSES.Pipe(duplex=False)
-    process = _PROCESSES.Process(target=_within, args=(size, writer, [*map(str, arguments)]))
+    process = _PROCESSES.Process(target=_within, args=(size, writer, [*map(str, arguments)], log))
     process.start()
     writer.close()
     with open(reader.fileno(), closefd=False) as errors:
         said = errors.read()
     process.join()
     assert process.exitcode == 1
-    assert 'Traceback' not in said
+    assert 'Traceback' not in said and 'Exception ignored' not in said
     return said.splitlines()[-1]

@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from mishaps import error_without_room
 from scenes import scenes_config
 from support import changed_parts, cli, lines, weights
 
@@ -132,3 +133,11 @@ def test_a_malformed_option_is_named(option, capsys):
     with pytest.raises(SystemExit):
         cli('train', 'configs/demo/source.py', '--cfg-options', option)
     assert f'{option!r} is not KEY=VALUE' in capsys.readouterr().err
+
+
+def test_a_full_disk_under_the_redirected_log_gets_one_line(source_config, tmp_path):
+    source_config.dump(tmp_path / 'config.py')
+    with (tmp_path / 'log.txt').open('wb') as log:
+        log.truncate(2**24)  # more than any other file of the run needs
+    said = error_without_room(2**24, 'train', tmp_path / 'config.py', log=tmp_path / 'log.txt')
+    assert 'File too large' in said

@@ -4,6 +4,7 @@ import argparse
 import gc
 import importlib
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -32,6 +33,14 @@ COMMANDS = (
 )
 
 
+def _drop_unwritable_output() -> None:
+    """Otherwise Python would try again at exit, and print its own error after ours."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> None:
     # Otherwise each garbage collection would scan the million objects that the imports made.
     gc.freeze()
@@ -52,9 +61,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         with default_device(vars(args).get('device')), plain_data_only():
             args.run(args)
+        sys.stdout.flush()  # it may be a log file on a full disk
     except KeyboardInterrupt:
         sys.exit(130)
     except (InputError, OSError) as error:
+        _drop_unwritable_output()
         # An error from a loader worker arrives with its traceback in the message.
         message = str(error).strip().splitlines()[-1]
         sys.exit('error: ' + message.removeprefix(f'{InputError.__module__}.InputError: '))

@@ -1,4 +1,4 @@
-"""Finding a part of a config by its `type`, so that code does not depend on its position."""
+"""Finding and setting the parts of a config by their `type`, and not by their position."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,6 +6,9 @@ from typing import Any
 from mmengine.config import Config
 
 from .errors import InputError
+
+_COUNTS = ('batch_size', 'num_workers', 'max_epochs', 'max_iters', 'val_interval', 'seed')
+_NUMBER_OR_WORD = ('loss_scale', 'priority', 'window_size')
 
 
 def _position(parts: Sequence[Any], type_name: str) -> int:
@@ -24,15 +27,49 @@ def find_part(parts: Sequence[Any], type_name: str) -> Any:
     return parts[_position(parts, type_name)]
 
 
-def with_positions(cfg: Config, dotted_key: str) -> str:
-    """Turns a key such as `custom_hooks.UMAHook.tolerance` into `custom_hooks.0.tolerance`."""
+def _locate(cfg: Config, dotted_key: str) -> tuple[str, Any]:
+    """The key with each type replaced by its position, and the value there, or None."""
     node: Any = cfg
     names = []
     for name in dotted_key.split('.'):
         if isinstance(node, list):
             position = int(name) if name.isdigit() else _position(node, name)
-            name, node = str(position), node[position] if position < len(node) else None
+            if position >= len(node):
+                raise InputError(f'{dotted_key}: that list has only {len(node)} items')
+            name, node = str(position), node[position]
         else:
             node = node.get(name) if isinstance(node, Config | dict) else None
         names.append(name)
-    return '.'.join(names)
+    return '.'.join(names), node
+
+
+def _expected_kind(name: str, old: Any, new: Any) -> str | None:
+    """What the entry takes, if `new` is plainly something else."""
+    if new is None or name in _NUMBER_OR_WORD:
+        return None
+    if name in _COUNTS and not isinstance(new, int):
+        return 'a whole number'
+    if isinstance(old, bool):
+        return None if new in (True, False) else 'True or False'
+    if isinstance(old, int | float) and isinstance(new, str):
+        return 'a number'
+    if isinstance(old, dict) and isinstance(new, int | float | str):
+        return f'entries of its own, as in {name}.KEY=VALUE'
+    is_numbers = isinstance(old, list | tuple) and old and isinstance(old[0], int | float)
+    items = new if isinstance(new, list | tuple) else [new]
+    return 'numbers' if is_numbers and any(isinstance(item, str) for item in items) else None
+
+
+def apply_options(cfg: Config, options: dict) -> None:
+    """Sets dotted keys such as `custom_hooks.UMAHook.tolerance` or `custom_hooks.0.tolerance`.
+
+    A value of the wrong kind is refused here. It would fail obscurely later or, like the word `no`
+    for False, silently mean something else.
+    """
+    located = {}
+    for key, value in options.items():
+        located_key, old = _locate(cfg, key)
+        if kind := _expected_kind(key.rpartition('.')[2], old, value):
+            raise InputError(f'{key}: takes {kind}, not {value!r}')
+        located[located_key] = value
+    cfg.merge_from_dict(located)

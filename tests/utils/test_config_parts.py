@@ -21,3 +21,20 @@ def test_a_missing_or_repeated_type_is_refused():
         load_config(UMA, {f'{PIPELINE}.Mosaic.prob': 1})
     with pytest.raises(InputError, match='has 2 of Resize'):
         find_part([dict(type='Resize'), dict(type='mmdet.Resize')], 'Resize')
+
+
+@pytest.mark.parametrize(
+    ('key', 'value', 'message'),
+    [
+        ('train_dataloader.batch_size', 'two', 'a whole number'),
+        ('train_cfg.max_epochs', 2.5, 'a whole number'),
+        ('optim_wrapper.optimizer.lr', 'low', 'a number'),
+        ('model.backbone.pretrained', 'no', 'True or False'),
+        ('model.data_preprocessor.size', '252x336', 'numbers'),
+        ('model.backbone', 'resnet50', 'backbone.KEY=VALUE'),
+        ('custom_hooks.3.tolerance', 0, 'only 1 items'),
+    ],
+)
+def test_an_option_of_the_wrong_kind_is_named(key, value, message):
+    with pytest.raises(InputError, match=f'{key}: .*{message}'):
+        load_config(UMA, {key: value})

@@ -15,7 +15,7 @@ from ...checkpoints import plain_data_only, read_checkpoint
 from ...engine import SafeRunner
 from ...io.atomic import remove_partial_files
 from ...io.images import natural_key
-from ...utils.config_parts import with_positions
+from ...utils.config_parts import apply_options
 from ...utils.errors import InputError
 from ...utils.paths import CONFIG_DIR
 
@@ -39,7 +39,7 @@ def load_config(
         cfg = Config.fromfile(found)
     except (SyntaxError, NameError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f'{path}: not a valid config ({error})') from None
-    cfg.merge_from_dict({with_positions(cfg, key): value for key, value in (options or {}).items()})
+    apply_options(cfg, options or {})
     folder = work_dir or cfg.get('work_dir') or Path('work_dirs', found.stem)
     cfg.work_dir = str(Path(folder).expanduser())
     return cfg
