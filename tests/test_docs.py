@@ -17,10 +17,8 @@ REPO = Path(__file__).parent.parent
 PAGES = [REPO / 'README.md', *sorted((REPO / 'docs').rglob('*.md'))]
 GUIDES = [
     'README',
-    *(
-        f'docs/{n}'
-        for n in ('predict', 'export', 'adapt', 'training', 'uma', 'detection', 'background_mixup')
-    ),
+    *(f'docs/{name}' for name in ('inputs', 'predict', 'export', 'adapt')),
+    *(f'docs/{name}' for name in ('training', 'uma', 'detection', 'background_mixup')),
 ]
 # They install, download, or need files that cannot be made here.
 NOT_RUN = ('make ', 'pip ', 'mmhandobj fetch', 'mmhandobj convert')

@@ -56,7 +56,11 @@ mask_rows, box_rows = (
     ]
     for models, test_sets, metrics in [
         (['hands-fast', 'hands-accurate'], mask_sets, ['HandMaskMetric']),
-        (['hand-object-fast', 'hand-object'], box_sets, ['HandObjectMetric', 'HandAttributeMetric']),
+        (
+            ['hand-object-fast', 'hand-object'],
+            box_sets,
+            ['HandObjectMetric', 'HandAttributeMetric'],
+        ),
     ]
 )
 rows = mask_rows + box_rows

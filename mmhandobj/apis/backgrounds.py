@@ -1,7 +1,7 @@
 """Picking backgrounds: frames that show no hand and no object in contact."""
 
 import heapq
-from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -9,13 +9,22 @@ import numpy as np
 
 from ..io.frames import FrameSource
 from ..io.images import write_image
-from ..io.output_folder import require_empty
 from ..utils.errors import InputError
 from ..utils.progress import with_progress
 from ..visualization.layout import grid, put_label
 from .predict.predictor import Predictor
 
 _SHEET_COLUMNS, _SHEET_FRAMES, _THUMBNAIL = 8, 64, (224, 168)
+
+
+@dataclass
+class Picked:
+    """How many frames were kept or left out, and the least of the frames' best scores."""
+
+    kept: int = 0
+    occupied: int = 0
+    duplicates: int = 0
+    lowest_score: float = 1.0
 
 
 class DuplicateFilter:
@@ -38,7 +47,7 @@ class DuplicateFilter:
 
 
 def contact_sheet_path(out: Path) -> Path:
-    """Beside the folder: inside, it would be mixed in as a background."""
+    """The sheet lies beside the folder, because inside it would be taken for a background."""
     return out.resolve().with_name(f'{out.resolve().name}_contact_sheet.jpg')
 
 
@@ -48,26 +57,25 @@ def pick_backgrounds(
     out: Path,
     score_thr: float = 0.1,
     max_distance: int = 6,
-) -> Counter[str]:
+) -> Picked:
     """Saves the frames with no detection from `score_thr` up, less near-duplicates.
 
     The contact sheet shows those with the highest scores, the likeliest to hide a hand.
-    Returns how many frames were `kept`, `occupied` and `duplicate`.
     """
     if detector.kind != 'detector':
         raise InputError('picking backgrounds needs a detector, and this model is a segmentor')
-    require_empty(out)
-    duplicates, counts = DuplicateFilter(max_distance), Counter[str]()
+    duplicates, picked = DuplicateFilter(max_distance), Picked()
     doubtful: list[tuple[float, str, np.ndarray]] = []
     for result in with_progress(detector.stream(frames, score_thr=0), frames.estimated_length()):
         frame = result.frame
         score = max((found.score for found in (*result.hands, *result.objects)), default=0.0)
+        picked.lowest_score = min(picked.lowest_score, score)
         if score >= score_thr:
-            counts['occupied'] += 1
+            picked.occupied += 1
         elif not duplicates.is_new(frame.image):
-            counts['duplicate'] += 1
+            picked.duplicates += 1
         else:
-            counts['kept'] += 1
+            picked.kept += 1
             write_image(out / f'{frame.stem}.jpg', frame.image)
             thumbnail = cv2.resize(frame.image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
             heapq.heappush(doubtful, (score, frame.stem, thumbnail))
@@ -79,4 +87,4 @@ def pick_backgrounds(
             for score, stem, thumbnail in sorted(doubtful, reverse=True)
         ]
         write_image(contact_sheet_path(out), grid(tiles, min(len(tiles), _SHEET_COLUMNS)))
-    return counts
+    return picked

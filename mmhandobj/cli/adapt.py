@@ -3,8 +3,7 @@
 import argparse
 
 from ..apis.adapt import AdaptOptions, adapt
-from ..io.frames import FrameSource
-from .options import add_device_argument, add_input_arguments, positive_int
+from .options import add_device_argument, add_input_arguments, frame_source, positive_int
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         '--teacher',
-        default=AdaptOptions.teacher,
-        help='the model that labels the frames; "self" needs no download (default: %(default)s)',
+        help='the model that labels the frames, or "self" '
+        '(default: hands-accurate for a zoo model, and self for a checkpoint of your own)',
     )
     parser.add_argument(
         '--max-frames',
@@ -28,10 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    frames, options = (
-        FrameSource(args.input, out=args.out),
-        AdaptOptions(args.model, args.teacher, args.max_frames),
-    )
+    frames, options = frame_source(args), AdaptOptions(args.model, args.teacher, args.max_frames)
     print(adapt(frames, args.out, options, args.resume).summary())
     print(f'Model: {args.out / "adapted.pth"}\nReport: {args.out / "report.html"}')
     frames.raise_errors()

@@ -4,8 +4,9 @@ import argparse
 
 from ..apis.backgrounds import contact_sheet_path, pick_backgrounds
 from ..apis.predict.predictor import Predictor
-from ..io.frames import FrameSource
-from .options import add_frame_arguments, add_model_arguments
+from ..io.output_folder import new_folder
+from ..utils.errors import InputError
+from .options import add_frame_arguments, add_model_arguments, frame_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,12 +22,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    frames, model = FrameSource(args.input, args.stride), Predictor(args.model, args.device)
-    counts = pick_backgrounds(frames, model, args.out, args.score_thr, args.max_distance)
-    print(
-        f'Kept {counts["kept"]} frames in {args.out}; left out {counts["occupied"]} with a '
-        f'detection and {counts["duplicate"]} near-duplicates.'
-    )
-    if counts['kept']:
-        print(f'Check the likeliest misses by eye: {contact_sheet_path(args.out)}')
+    frames, model = frame_source(args), Predictor(args.model, args.device)
+    with new_folder(args.out):
+        picked = pick_backgrounds(frames, model, args.out, args.score_thr, args.max_distance)
+    if not picked.kept and picked.occupied:
+        raise InputError(
+            f'kept nothing: {args.model} finds a hand or a held object in all {picked.occupied} '
+            f'frames, and scores the emptiest {picked.lowest_score:.2f}. Film the scene without '
+            f'hands, or raise --score-thr ({args.score_thr}) and check the contact sheet'
+            + ''.join(f'; {error}' for error in frames.errors)
+        )
+    if picked.kept:
+        print(
+            f'Kept {picked.kept} frames in {args.out}; left out {picked.occupied} with a detection '
+            f'and {picked.duplicates} near-duplicates.\n'
+            f'Check the likeliest misses by eye: {contact_sheet_path(args.out)}'
+        )
     frames.raise_errors()

@@ -2,11 +2,10 @@
 
 import argparse
 
-from ..io.frames import FrameSource
 from ..io.images import write_image
-from ..io.output_folder import require_empty
+from ..io.output_folder import new_folder
 from ..utils.progress import with_progress
-from .options import add_frame_arguments
+from .options import add_frame_arguments, frame_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    frames, count = FrameSource(args.input, args.stride), 0
-    require_empty(args.out)
-    for frame in with_progress(frames, frames.estimated_length()):
-        write_image(args.out / f'{frame.stem}.jpg', frame.image)
-        count += 1
+    frames, count = frame_source(args), 0
+    with new_folder(args.out):
+        for frame in with_progress(frames, frames.estimated_length()):
+            write_image(args.out / f'{frame.stem}.jpg', frame.image)
+            count += 1
     print(f'{count} frames: {args.out}')
     frames.raise_errors()

@@ -8,6 +8,7 @@ from mmengine.config import Config, DictAction
 
 from ..apis import load_config
 from ..checkpoints import ZOO
+from ..io.frames import FrameSource
 
 
 def key_and_value(text: str) -> str:
@@ -71,8 +72,32 @@ def score(text: str) -> float:
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument('input', help='an image, a video, a folder of either, or a quoted glob')
+    parser.add_argument('input', nargs='+', help='images, videos, folders of either, or globs')
     parser.add_argument('--out', type=Path, required=True, help='a new or empty folder')
+    parser.add_argument(
+        '--rotate',
+        type=int,
+        choices=(0, 90, 180, 270),
+        default=0,
+        help='turn each frame clockwise, for a camera that is mounted sideways and stores no tag',
+    )
+    parser.add_argument(
+        '--mirror',
+        action='store_true',
+        help='then flip it, for a camera that stores a mirror image',
+    )
+
+
+def frame_source(args: argparse.Namespace) -> FrameSource:
+    """The frames that the flags of `add_input_arguments` and its companions ask for."""
+    stride, fps = vars(args).get('stride', 1), vars(args).get('fps')
+    return FrameSource(args.input, stride, args.out, args.rotate, args.mirror, fps)
+
+
+def add_fps_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        '--fps', help='the frame rate of numbered images, TIFF stacks and bare Motion JPEG streams'
+    )
 
 
 def add_frame_arguments(parser: argparse.ArgumentParser, stride: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..utils.errors import InputError
-from .images import open_with_pillow
+from .image_decoding import open_with_pillow
 
 _FEW_LEVELS, _JPEG_NOISE = 8, 16
 

@@ -7,6 +7,9 @@ from support import changed_parts, cli, snapshot, weights
 
 from mmhandobj.apis import HandSegInferencer, OnlineAdapter
 from mmhandobj.apis.adapt import AdaptOptions, adapt, guard
+from mmhandobj.apis.adapt.recipe import choose_teacher
+from mmhandobj.apis.adapt.suggestions import doubtful_and_varied
+from mmhandobj.engine.labeller import Estimate
 from mmhandobj.io.frames import FrameSource
 from mmhandobj.io.images import list_images, read_image, write_image
 
@@ -61,11 +64,45 @@ def test_frames_without_hands_leave_the_model_as_it_was(tmp_path, capsys):
     assert not changed_parts(*map(snapshot, models))
 
 
+def compared(ious, false_area=0.0):
+    """The last frame has no hand."""
+    return guard.Comparison(np.array([*ious, np.nan]), np.array([np.nan] * 3 + [false_area]))
+
+
 def test_training_that_gains_nothing_clear_is_discarded():
-    before = np.array([0.8, 0.8, 0.8, np.nan])
-    assert guard.reason_to_discard(before, before + 0.005)
-    assert guard.reason_to_discard(before, before + np.array([0.15, -0.05, -0.02, 0]))
-    assert not guard.reason_to_discard(before, before + 0.02)
+    before = compared([0.8] * 3)
+    assert guard.reason_to_discard(before, compared([0.805] * 3))
+    assert guard.reason_to_discard(before, compared([0.95, 0.75, 0.78]))
+    assert not guard.reason_to_discard(before, compared([0.82] * 3))
+
+
+def test_a_model_that_learns_to_see_hands_everywhere_is_discarded():
+    def marking(*widths):
+        probs = (torch.arange(10.0).expand(10, 10) < width for width in widths)
+        return [Estimate(None, each.float(), torch.zeros(10, 10)) for each in probs]
+
+    teacher = marking(8, 8, 0)
+    before = guard.compare(marking(4, 4, 0), teacher)
+    everywhere = guard.compare(marking(10, 10, 10), teacher)
+    assert (before.agreement, everywhere.agreement) == (0.5, 0.8)
+    assert 'where its teacher sees none' in guard.reason_to_discard(before, everywhere)
+    assert not guard.reason_to_discard(before, guard.compare(marking(10, 10, 0), teacher))
+
+
+def test_suggested_frames_are_doubtful_but_neither_neighbours_nor_alike():
+    doubts, levels = np.full(60, 0.1), np.arange(60) * 4
+    doubts[[10, 11, 12, 30, 45, 55]] = 0.9, 0.89, 0.88, 0.8, 0.5, 0.5
+    levels[[11, 30, 45, 55]] = 255, levels[10], 140, 240
+    images = [np.full((24, 32, 3), level, np.uint8) for level in levels]
+    assert doubtful_and_varied(doubts, images, 3) == [10, 55, 45]
+
+
+def test_only_zoo_models_learn_from_the_zoo_by_default():
+    assert choose_teacher('hands-fast', None) == 'hands-accurate'
+    assert (
+        choose_teacher('gloves.pth', None) == choose_teacher('gloves.pth', 'self') == 'gloves.pth'
+    )
+    assert choose_teacher('gloves.pth', 'hands-accurate') == 'hands-accurate'
 
 
 def test_too_few_frames_and_detectors_are_refused(scenes_dir, detector_checkpoint, tmp_path):

@@ -1,8 +1,10 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from support import cli, lines, write_video
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
@@ -58,12 +60,46 @@ def test_detections_are_the_commands_lines(detector_checkpoint, scene_images, tm
     assert len(list((tmp_path / 'all/overlays').rglob('*.*'))) == 3
 
 
+@pytest.fixture(scope='module')
+def zoo_segment():
+    return HandSegInferencer(show_progress=False)
+
+
 @pytest.mark.parametrize(
-    'array', [np.zeros((8, 8, 3)), np.zeros((3, 8, 8), 'B'), np.zeros((0, 8, 3), 'B'), None]
+    'mistake',
+    [
+        *(
+            np.zeros((8, 8, 3)),
+            np.zeros((3, 8, 8), 'B'),
+            np.zeros((0, 8, 3), 'B'),
+            np.zeros(8, 'B'),
+        ),
+        *(None, 3, b'bytes', Image.new('RGB', (8, 8)), torch.zeros(8, 8, 3)),
+    ],
+    ids=lambda mistake: type(mistake).__name__,
 )
-def test_other_arrays_are_refused(segment, array):
-    with pytest.raises(InputError, match='expected a uint8 array'):
-        segment([array])
+def test_other_inputs_are_refused(zoo_segment, mistake, tmp_path):
+    for inputs in (mistake, [mistake]):
+        with pytest.raises(InputError, match='expected a uint8 array'):
+            zoo_segment(inputs, out_dir=tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize('setting', ['batch_size', 'pred_score_thr', 'rotate'])
+@pytest.mark.parametrize('value', ['two', -1, None])
+def test_a_wrong_setting_is_named(zoo_segment, setting, value):
+    with pytest.raises(InputError, match=f'{setting} is .*, not {value!r}'):
+        zoo_segment(np.zeros((8, 8, 3), 'B'), **{setting: value})
+
+
+def test_threads_that_share_an_inferencer_get_their_own_results(zoo_segment, scene_images):
+    def uncertainty(image):
+        return zoo_segment(image)['predictions'][0]['uncertainty']
+
+    alone = [uncertainty(image) for image in scene_images[:4]]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(uncertainty, scene_images[:4] * 5))
+    assert all(map(np.array_equal, together, alone * 5))
 
 
 def test_the_wrong_kind_of_model_is_refused(detector_checkpoint):

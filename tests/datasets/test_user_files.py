@@ -5,13 +5,12 @@ import struct
 import cv2
 import numpy as np
 import pytest
-from mmcv.transforms import LoadImageFromFile
 from PIL import Image, ImageOps
 from support import cli, lines, write_video
 
 from mmhandobj.datasets.detection import DohVocDataset
-from mmhandobj.datasets.transforms import LoadHandMask
-from mmhandobj.io import images
+from mmhandobj.datasets.transforms import LoadHandMask, LoadUprightImage
+from mmhandobj.io import image_decoding
 from mmhandobj.io.frames import FrameSource
 from mmhandobj.io.images import image_size, read_image, write_image
 from mmhandobj.utils.errors import InputError
@@ -51,7 +50,7 @@ def test_every_kind_of_image_reads_as_the_clean_one(tmp_path, name, save):
     assert image_size(tmp_path / name) == (48, 32)
     assert np.abs(frame.image[..., ::-1].astype(int) - RGB).mean() < 6
     assert np.array_equal(
-        LoadImageFromFile()(dict(img_path=str(tmp_path / name)))['img'], frame.image
+        LoadUprightImage()(dict(img_path=str(tmp_path / name)))['img'], frame.image
     )
 
 
@@ -86,7 +85,7 @@ def test_a_huge_image_is_refused_from_its_header(tmp_path, monkeypatch, size, li
     content = bytearray((tmp_path / 'a.bmp').read_bytes())
     content[18:26] = struct.pack('<ii', *size)
     (tmp_path / 'a.bmp').write_bytes(content)
-    monkeypatch.setattr(images.cv2, 'imdecode', None)
+    monkeypatch.setattr(image_decoding, '_pillow_pixels', None)
     with pytest.raises(InputError, match=limit):
         read_image(tmp_path / 'a.bmp')
 

@@ -1,10 +1,10 @@
-"""`mmhandobj adapt`."""
+"""`mmhandobj adapt`: self-training on a sample of the user's frames, with checks on the result."""
 
 import shutil
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +22,16 @@ from ...models.loading import LoadedModel, load_segmentor
 from ...models.segmentors.views import Views
 from ...models.streamlining import streamline
 from ...structures.hand_maps import HandMaps
+from ...utils.config_parts import find_part
 from ...utils.errors import InputError
 from ...visualization.masks import draw_mask
+from ..run_settings import input_settings, model_settings
 from ..train.runs import run_training
 from . import guard
 from .frames import SavedFrame, save_frames
-from .recipe import adaptation_config
+from .recipe import adaptation_config, choose_teacher, teacher_views
 from .report import Outcome, write_report
+from .suggestions import doubtful_and_varied
 
 _COMPARED, _SUGGESTED = 4, 8
 # Few frames need as many steps as many do.
@@ -37,10 +40,10 @@ _MIN_IMAGES_A_ROUND = 240
 
 @dataclass(frozen=True)
 class AdaptOptions:
-    """`teacher` labels the frames: a zoo name, a checkpoint, or `self` for the model itself."""
+    """`teacher` labels the frames: a zoo name, a checkpoint or `self`. See `choose_teacher`."""
 
     model: str = 'hands-fast'
-    teacher: str = 'hands-accurate'
+    teacher: str | None = None
     max_frames: int = 300
 
 
@@ -56,7 +59,7 @@ def _train(cfg: Config, options: AdaptOptions, teacher: str, out: Path, frames: 
     repeated.times = max(repeated.times, -(-_MIN_IMAGES_A_ROUND // frames))
     cfg.load_from, cfg.work_dir = options.model, str(out / 'training')
     repeated.dataset.images = str(out / 'frames' / 'train')
-    cfg.custom_hooks[0].teacher = teacher
+    find_part(cfg.custom_hooks, 'UMAHook').teacher = teacher
     cfg.custom_hooks.append(dict(type='ProgressBarHook'))
     with (out / 'training.log').open('a') as log, redirect_stdout(log), warnings.catch_warnings():
         warnings.simplefilter('ignore')  # mmseg's and mmengine's, about deprecations
@@ -81,7 +84,8 @@ def _add_pictures(
 
     final = load_segmentor(out / 'adapted.pth')
     doubts = [frame_doubt(*estimate[1:]) for estimate in _estimates(final, folder, frames)]
-    doubtful = [frames[index] for index in np.argsort(doubts)[::-1][:_SUGGESTED]]
+    images = (read_image(folder / frame.path) for frame in frames)
+    doubtful = [frames[index] for index in doubtful_and_varied(doubts, images, _SUGGESTED)]
     for frame, estimate in zip(doubtful, _estimates(final, folder, doubtful), strict=True):
         outcome.worth_labelling.append((frame.origin, overlay(frame, estimate)))
     held_out = [frame for frame in frames if frame.held_out]
@@ -93,6 +97,16 @@ def _add_pictures(
         )
 
 
+def _enough_frames(source: FrameSource, count: int, out: Path) -> list[SavedFrame]:
+    frames = save_frames(source, count, out / 'frames')
+    if len(frames) < guard.MIN_FRAMES:  # leave `out` free for another try
+        shutil.rmtree(out / 'frames', ignore_errors=True)
+        (out / 'run.json').unlink()
+        source.raise_errors()
+        raise InputError(f'adaptation needs {guard.MIN_FRAMES} frames or more, not {len(frames)}')
+    return frames
+
+
 def adapt(
     source: FrameSource,
     out: Path,
@@ -101,34 +115,36 @@ def adapt(
     say: Callable[[str], None] = print,
 ) -> Outcome:
     """Writes `adapted.pth` and `report.html`. Where it cannot help, the model stays as it was."""
-    teacher_name = options.model if options.teacher == 'self' else options.teacher
+    if resume and options.teacher is None and (out / 'run.json').is_file():
+        options = replace(options, teacher=read_json(out / 'run.json').get('teacher'))
+    teacher_name = choose_teacher(options.model, options.teacher)
     student, teacher = load_segmentor(options.model), load_segmentor(teacher_name)
-    open_run(out, dict(input=str(source.root.resolve()), **asdict(options)), resume)
-    folder, cfg = out / 'frames', adaptation_config(student)
-    frames = save_frames(source, options.max_frames, folder)
-    if len(frames) < guard.MIN_FRAMES:
-        shutil.rmtree(folder, ignore_errors=True)
-        (out / 'run.json').unlink()
-        source.raise_errors()
-        raise InputError(f'adaptation needs {guard.MIN_FRAMES} frames or more, not {len(frames)}')
+    models = model_settings(options.model) | model_settings(teacher_name, 'teacher')
+    with open_run(out, models | input_settings(source) | asdict(options), resume):
+        folder, cfg = out / 'frames', adaptation_config(student)
+        frames = _enough_frames(source, options.max_frames, out)
+        held_out = [frame for frame in frames if frame.held_out]
 
-    held_out = [frame for frame in frames if frame.held_out]
-    say(f'Comparing {options.model} with {teacher_name} on {len(held_out)} held-out frames ...')
-    reference = list(_estimates(teacher, folder, held_out, Views(**cfg.custom_hooks[0].views)))
-    before = list(_estimates(student, folder, held_out))
-    agreed = guard.agreements(before, reference)
-    outcome = Outcome(options.model, teacher_name, len(frames), guard.mean_agreement(agreed))
-    outcome.unchanged_because = guard.reason_not_to_train(reference, outcome.agreement_before)
-    trained = out / 'training' / 'adapted.pth'
-    if not outcome.unchanged_because:
-        say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
-        _train(cfg, options, teacher_name, out, len(frames) - len(held_out))
-        after = list(_estimates(load_segmentor(trained), folder, held_out))
-        now_agreed = guard.agreements(after, reference)
-        outcome.agreement_after = guard.mean_agreement(now_agreed)
-        outcome.mean_uncertainty = read_json(trained.with_name('rounds.json'))['mean_uncertainty']
-        outcome.unchanged_because = guard.reason_to_discard(agreed, now_agreed)
-    _save_model(options.model if outcome.unchanged_because else str(trained), out / 'adapted.pth')
-    _add_pictures(outcome, frames, before, out)
-    write_report(outcome, out / 'report.html')
+        say(f'Comparing {options.model} with {teacher_name} on {len(held_out)} held-out frames ...')
+        reference = list(_estimates(teacher, folder, held_out, teacher_views(cfg)))
+        first = list(_estimates(student, folder, held_out))
+        before = guard.compare(first, reference)
+        outcome = Outcome(options.model, teacher_name, len(frames), before.agreement)
+        outcome.unchanged_because = guard.reason_not_to_train(reference, before.agreement)
+        trained = out / 'training' / 'adapted.pth'
+        if not outcome.unchanged_because:
+            say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
+            _train(cfg, options, teacher_name, out, len(frames) - len(held_out))
+            last = list(_estimates(load_segmentor(trained), folder, held_out))
+            after, rounds = (
+                guard.compare(last, reference),
+                read_json(trained.with_name('rounds.json')),
+            )
+            outcome.agreement_after = after.agreement
+            outcome.mean_uncertainty = rounds['mean_uncertainty']
+            outcome.unchanged_because = guard.reason_to_discard(before, after)
+        kept = options.model if outcome.unchanged_because else str(trained)
+        _save_model(kept, out / 'adapted.pth')
+        _add_pictures(outcome, frames, first, out)
+        write_report(outcome, out / 'report.html')
     return outcome

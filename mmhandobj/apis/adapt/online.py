@@ -13,15 +13,14 @@ from ...checkpoints import write_checkpoint
 from ...engine.labeller import Estimate, estimates
 from ...engine.pseudo_label_rules import UncertaintyWeighting
 from ...io.atomic import new_file
-from ...io.images import as_bgr
+from ...io.pixels import as_bgr
 from ...models.loading import load_segmentor
-from ...models.segmentors.views import Views
 from ...models.streamlining import streamline
 from ...structures.hand_maps import HandMaps
 from ...structures.pseudo_labels import pack_pseudo_label
 from ...utils.errors import InputError
 from .guard import shows_a_hand
-from .recipe import adaptation_config
+from .recipe import adaptation_config, choose_teacher, teacher_views
 
 
 class OnlineAdapter:
@@ -31,6 +30,7 @@ class OnlineAdapter:
 
     Args:
         model, teacher: Zoo names or checkpoints. The teacher `self` is a copy of the model.
+            By default that teaches a checkpoint, and `hands-accurate` teaches a zoo model.
         buffer_size: Labelled frames to keep.
         every: Label a frame and take a training step on every `every`th frame.
     """
@@ -38,7 +38,7 @@ class OnlineAdapter:
     def __init__(
         self,
         model: str | Path = 'hands-fast',
-        teacher: str | Path = 'hands-accurate',
+        teacher: str | Path | None = None,
         buffer_size: int = 64,
         every: int = 10,
         device: str | None = None,
@@ -47,10 +47,10 @@ class OnlineAdapter:
             raise InputError(f'buffer_size and every are 1 or more, not {buffer_size} and {every}')
         self.buffer_size, self.every = buffer_size, every
         self._student = load_segmentor(model, device)
-        self._teacher = load_segmentor(model if teacher == 'self' else teacher, device)
+        self._teacher = load_segmentor(choose_teacher(model, teacher), device)
         streamline(self._teacher.model)
         self._cfg = cfg = adaptation_config(self._student)
-        self._views = Views(**cfg.custom_hooks[0].views)
+        self._views = teacher_views(cfg)
         steps = cfg.train_dataloader.dataset.dataset.pipeline
         with DefaultScope.overwrite_default_scope('mmseg'):
             self.model = MODELS.build(cfg.model).to(self._student.model.data_preprocessor.device)
@@ -76,7 +76,7 @@ class OnlineAdapter:
         return HandMaps.from_probabilities(estimate.probs, estimate.variance, image.shape).mask > 0
 
     def _remember(self, image: np.ndarray, labelled: Estimate) -> None:
-        """Reservoir sampling."""
+        """Offers a labelled frame to the buffer, which reservoir sampling keeps even."""
         label = pack_pseudo_label(*UncertaintyWeighting()(*labelled[1:])).cpu().numpy()
         small = cv2.resize(image, label.shape[::-1], interpolation=cv2.INTER_AREA)
         self._offered += 1

@@ -80,7 +80,8 @@ def write_report(outcome: Outcome, path: Path) -> None:
 <h2>Before (above) and after (below), on held-out frames</h2>
 {_gallery(outcome.compared)}
 <h2>The frames most worth labelling</h2>
-<p>The model is least sure of these, for the size of the hands that it finds.</p>
+<p>The model is least sure of these, for the size of the hands that it finds. They are chosen to
+differ from each other.</p>
 {_gallery(outcome.worth_labelling)}
 </html>
 """

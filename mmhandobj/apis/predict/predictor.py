@@ -1,8 +1,8 @@
 """A trained model, applied to images."""
 
 import itertools
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,17 +24,14 @@ from ...utils.prefetch import map_ahead, map_prefetched
 ResultAndSample = tuple[FrameResult, Any]
 # More threads would only wait for Python's global interpreter lock.
 _MAX_WORKERS = 4
-
-
-@torch.inference_mode()
-def _forward(model: Any, items: Sequence[dict]) -> list[Any]:
-    # Only equal sizes share a batch: padding would make a result depend on its neighbours.
-    runs = itertools.groupby(items, lambda item: item['inputs'].shape)
-    return [sample for _, run in runs for sample in model.test_step(pseudo_collate([*run]))]
+# Building a model switches mmengine's default scope, which all threads share.
+_BUILDING = threading.Lock()
 
 
 class Predictor:
     """Maps frames to results, with any segmentor, detector or teacher-student pair.
+
+    Several threads may use one predictor at once.
 
     Args:
         checkpoint: A zoo name or a checkpoint.
@@ -45,7 +42,8 @@ class Predictor:
     def __init__(
         self, checkpoint: str | Path, device: str | None = None, cfg: Config | None = None
     ) -> None:
-        self._loaded = load_model(checkpoint, device, cfg)
+        with _BUILDING:
+            self._loaded = load_model(checkpoint, device, cfg)
         self.model, self.classes = streamline(self._loaded.model), self._loaded.classes
         self.name = str(checkpoint)
         self.device = next(self.model.parameters()).device
@@ -76,7 +74,7 @@ class Predictor:
 
         A hand segmentor's maps have the size of the network's input.
         """
-        return _forward(self.model, [*map(self._pack, images)])
+        return self._forward([*map(self._pack, images)])
 
     def predict_with_sample(self, frame: Frame, score_thr: float) -> ResultAndSample:
         """Runs one frame on the calling thread, with all the cores."""
@@ -108,7 +106,7 @@ class Predictor:
             packed = map_prefetched(lambda f: (f, self._pack(f.image)), frames, _MAX_WORKERS, size)
             while batch := list(itertools.islice(packed, size)):
                 batch_frames, items = zip(*batch, strict=True)
-                yield from zip(batch_frames, _forward(self.model, items), strict=True)
+                yield from zip(batch_frames, self._forward(items), strict=True)
 
         def convert(pair: tuple[Frame, Any]) -> ResultAndSample:
             return self._convert(*pair, score_thr)
@@ -125,21 +123,22 @@ class Predictor:
         def predict(frame: Frame) -> ResultAndSample:
             if torch.get_num_threads() != threads // workers:
                 torch.set_num_threads(threads // workers)  # for this thread, and any new one
-            with self._replica() as model:
-                (sample,) = _forward(model, [self._pack(frame.image)])
-            return self._convert(frame, sample, score_thr)
+            return self.predict_with_sample(frame, score_thr)
 
         try:
             yield from map_prefetched(predict, frames, workers, workers + 1)
         finally:
             torch.set_num_threads(threads)
 
-    @contextmanager
-    def _replica(self) -> Iterator[Any]:
-        """Lends a copy of the model, because dropout sampling changes layers while it runs."""
+    @torch.inference_mode()
+    def _forward(self, items: Sequence[dict]) -> list[Any]:
+        """Runs a copy of the model that no other thread has, as dropout sampling changes layers."""
         try:
             model = self._idle_replicas.pop()
         except IndexError:
             model = replica(self.model)
-        yield model
+        # Only equal sizes share a batch: padding would make a result depend on its neighbours.
+        runs = itertools.groupby(items, lambda item: item['inputs'].shape)
+        samples = [each for _, run in runs for each in model.test_step(pseudo_collate([*run]))]
         self._idle_replicas.append(model)
+        return samples

@@ -34,13 +34,19 @@ class PredictOptions:
     coco: bool = False
 
 
+def _write_once(path: Path, image: np.ndarray) -> None:
+    """Keeps a file that the interrupted run wrote, because the user may have edited it since."""
+    if not path.exists():
+        write_image(path, image)
+
+
 def _write_maps(maps: HandMaps, stem: str, out: Path) -> dict[str, str]:
     """Returns the paths of the files, relative to `out`, under the keys of the frame's line."""
     paths = dict(mask=f'masks/{stem}.png')
-    write_image(out / paths['mask'], maps.mask)
+    _write_once(out / paths['mask'], maps.mask)
     if maps.uncertainty is not None:
         paths['uncertainty'] = f'uncertainty/{stem}.png'
-        write_image(out / paths['uncertainty'], maps.uncertainty)
+        _write_once(out / paths['uncertainty'], maps.uncertainty)
     return paths
 
 
@@ -55,7 +61,7 @@ def _write_frame(
         record = frame_record(frame) | _write_maps(result.maps, frame.stem, out)
     if options.coco:
         record['image'] = f'images/{frame.stem}.jpg'
-        write_image(out / record['image'], frame.image)
+        _write_once(out / record['image'], frame.image)
     return result, record, draw_result(result) if options.draw else None
 
 

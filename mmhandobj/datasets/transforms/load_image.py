@@ -12,10 +12,11 @@ from ...utils.errors import InputError
 
 @TRANSFORMS.register_module()
 class LoadUprightImage(LoadImageFromFile):
-    """mmcv's `LoadImageFromFile`, with its arguments, and two differences.
+    """mmcv's `LoadImageFromFile`, with its arguments, which reads colour files as `predict` does.
 
-    An unreadable file raises an error that names it, unless `ignore_empty` is set. A WebP is turned
-    upright by its EXIF tag, which OpenCV before 4.12 does only for other formats.
+    That covers HEIC, every EXIF orientation, and 12-bit data in 16-bit files. An unreadable file
+    raises an error that names it, unless `ignore_empty` is set. Other colour types, and files on a
+    remote backend, go through mmcv's own decoder.
 
     `SafeRunner` uses this wherever a pipeline says `LoadImageFromFile`.
     """
@@ -23,13 +24,14 @@ class LoadUprightImage(LoadImageFromFile):
     def transform(self, results: dict) -> dict | None:
         path = Path(results['img_path'])
         try:
-            if path.suffix.lower() != '.webp' or self.color_type != 'color' or not path.is_file():
+            if self.color_type != 'color' or not path.is_file():
                 return super().transform(results)
-            image = read_image(path).astype('float32' if self.to_float32 else 'uint8')
+            image = read_image(path).astype('float32' if self.to_float32 else 'uint8', copy=False)
         except (AssertionError, cv2.error, InputError) as error:
             if self.ignore_empty:
                 return None
             if isinstance(error, InputError):
                 raise
             raise InputError(f'{results["img_path"]}: not a readable image') from None
-        return dict(results, img=image, img_shape=image.shape[:2], ori_shape=image.shape[:2])
+        results.update(img=image, img_shape=image.shape[:2], ori_shape=image.shape[:2])
+        return results
