@@ -26,3 +26,9 @@ config_scope.apply()
 checkpoint_pickle.apply()
 cpu_amp.apply()
 cpu_ddp.apply()
+
+# After the rest, without which mmdet does not import.
+from . import erasing_box_type, mix_dataset_check  # noqa: E402
+
+erasing_box_type.apply()
+mix_dataset_check.apply()

@@ -13,6 +13,7 @@ from mmdet.datasets import BaseDetDataset
 from ...structures.schema import CLASSES, CONTACTS, NO_CONTACT, SIDES, UNKNOWN
 from ...utils.errors import InputError
 from ..splitting import choose_labelled
+from ..transforms.compatibility import check_hand_pipeline
 
 
 @dataclass
@@ -124,6 +125,11 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
         self.having = having
         self.share = share
         super().__init__(**kwargs)
+        self.check_transforms()
+
+    def check_transforms(self, later_transforms: Sequence = ()) -> None:
+        """Refuses transforms that would corrupt the labels. A wrapper passes its own pipeline."""
+        check_hand_pipeline([*self.pipeline.transforms, *later_transforms])
 
     @abc.abstractmethod
     def read_frames(self) -> Iterable[Frame]: ...

@@ -1,6 +1,5 @@
-"""The two ends of a detection pipeline with hand attributes."""
+"""Loading hand attributes at the start of a detection pipeline, and packing them at its end."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,11 @@ from ...io.text import parsing
 from ...structures.hand_boxes import COLUMNS, CONTACT, KEY, OBJECT_KEY, SIDE, WEARER, HandBoxes
 from ...structures.schema import UNKNOWN
 from ...utils.errors import InputError
-from ..coco_masks import decode_segmentation
-
-# Keys never repeat within a process, so links stay apart when images are mixed.
-_keys = itertools.count()
+from ..coco_masks import decode_segmentation, parse_segmentation
 
 
 def check_annotated_size(results: dict, stated: tuple[int, int] | None) -> None:
+    """Raises an error if the loaded image lacks the (width, height) that its annotation states."""
     height, width = results['ori_shape']
     if stated and stated != (width, height):
         raise InputError(
@@ -38,17 +35,21 @@ def keep_instances(results: dict, kept: np.ndarray) -> dict:
 class LoadHandAnnotations(LoadAnnotations):
     """mmdet's `LoadAnnotations`, which also loads each hand's side, contact state, owner and link.
 
-    Boxes are clipped to the image. With `with_mask=True` it loads the outlines too, and a box that
-    has none gets an empty mask, which stands for "unknown" and takes no loss.
+    Boxes are clipped to the image.
+
+    Args:
+        with_mask: Also load instance masks. A box without an outline gets an empty mask, which
+            stands for "unknown" and takes no loss.
+        **kwargs: The other arguments of `LoadAnnotations`.
     """
 
     def _load_masks(self, results: dict) -> None:
         shape, instances = results['ori_shape'], results.get('instances', [])
         masks = np.zeros((len(instances), *shape), np.uint8)
         for mask, instance in zip(masks, instances, strict=True):
-            if 'mask' in instance:
-                with parsing(f'a segmentation of {results["img_path"]}'):
-                    mask[:] = decode_segmentation(instance['mask'], shape)
+            with parsing(f'a segmentation of {results["img_path"]}'):
+                if segmentation := parse_segmentation(instance.get('mask')):
+                    mask[:] = decode_segmentation(segmentation, shape)
         results['gt_masks'] = BitmapMasks(masks, *shape)
 
     def transform(self, results: dict) -> dict:
@@ -56,14 +57,13 @@ class LoadHandAnnotations(LoadAnnotations):
         check_annotated_size(results, (results.get('width', width), results.get('height', height)))
         results = super().transform(results)
         instances = results.get('instances', [])
-        keys = {index: next(_keys) for index in range(len(instances))}
         rows = [
             (
                 instance.get('side', UNKNOWN),
                 instance.get('contact', UNKNOWN),
                 instance.get('wearer', UNKNOWN),
-                keys[index],
-                keys.get(instance.get('link'), UNKNOWN),
+                index,
+                instance.get('link', UNKNOWN),
             )
             for index, instance in enumerate(instances)
         ]
@@ -71,7 +71,7 @@ class LoadHandAnnotations(LoadAnnotations):
         boxes.clip_((height, width))
         inside = ((boxes.widths > 0) & (boxes.heights > 0)).numpy()
         attributes = torch.tensor(rows, dtype=torch.long).view(-1, len(COLUMNS))
-        return keep_instances(dict(results, gt_bboxes=boxes.carrying(attributes)), inside)
+        return keep_instances(dict(results, gt_bboxes=boxes.with_attributes(attributes)), inside)
 
 
 @TRANSFORMS.register_module()
@@ -79,6 +79,9 @@ class PackHandInputs(PackDetInputs):
     """`PackDetInputs` that adds `sides`, `contacts`, `wearers` and `links` to `gt_instances`.
 
     A link is the index of the object there. It is unknown once the object has been cropped away.
+
+    Args:
+        **kwargs: The arguments of `PackDetInputs`.
     """
 
     def __init__(self, **kwargs: Any) -> None:
@@ -95,7 +98,7 @@ class PackHandInputs(PackDetInputs):
         if attributes is None:
             raise InputError(
                 'PackHandInputs found no hand attributes: load them with LoadHandAnnotations, '
-                'and use no transform that makes the boxes anew, such as Albu'
+                'and use no transform that makes the boxes anew'
             )
         for instances in (sample.gt_instances, sample.ignored_instances):
             instances.bboxes = instances.bboxes.tensor
