@@ -1,3 +1,5 @@
+"""The speed of `BackgroundMixUp`."""
+
 import io
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +15,10 @@ from ..io.images import read_image, write_image
 from .inputs import photo
 from .timing import Comparison, median_seconds
 
+_BACKGROUNDS = 3000
+# Timed together, so that each figure includes its share of the decoding.
+_MIXES_PER_ROUND = 64
+
 
 def _sample(image: np.ndarray) -> dict:
     return dict(
@@ -27,18 +33,24 @@ def _mmdet_mixup(mix: MixUp, image: np.ndarray, other: Path) -> None:
     mix(dict(_sample(image), mix_results=[_sample(read_image(other))]))
 
 
+def _our_mixes(mix: BackgroundMixUp, image: np.ndarray) -> None:
+    for _ in range(_MIXES_PER_ROUND):
+        mix(_sample(image))
+
+
 def background_mixup() -> Iterator[Comparison]:
-    """Against mmdet's `MixUp`, with the loading of its second image."""
+    """One mix at default settings, against mmdet's `MixUp` with the loading of its second image."""
     for size, background_size in [((1333, 750), (1920, 1080)), ((384, 288), (480, 320))]:
         image = photo(*size)
         with redirect_stdout(io.StringIO()):  # it logs its size
             theirs = MixUp(img_scale=size, ratio_range=(1.0, 1.0))
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, 'background.jpg')
+            path, list_file = Path(folder, 'background.jpg'), Path(folder, 'backgrounds.txt')
             write_image(path, photo(*background_size))
-            mixes = (BackgroundMixUp(folder, prob=1, cache_mb=cache_mb) for cache_mb in (256, 0))
-            calls = (partial(mix.transform, _sample(image)) for mix in mixes)
+            # Each line is decoded as a background of its own, so one file can stand for all.
+            list_file.write_text(f'{path.name}\n' * _BACKGROUNDS)
             their_call = partial(_mmdet_mixup, theirs, image, path)
-            peer, *times = median_seconds(their_call, *calls, rounds=50)
-        for state, ours in zip(('cached', 'uncached'), times, strict=True):
-            yield Comparison(f'BackgroundMixUp at {size[0]}x{size[1]}, {state}', peer, ours)
+            our_call = partial(_our_mixes, BackgroundMixUp(list_file, prob=1), image)
+            peer, ours = median_seconds(their_call, our_call, rounds=15)
+        work = f'BackgroundMixUp at {size[0]}x{size[1]}, {_BACKGROUNDS:,} backgrounds'
+        yield Comparison(work, peer, ours / _MIXES_PER_ROUND)

@@ -8,21 +8,14 @@ import numpy as np
 import torch
 from mmdet.registry import TRANSFORMS
 
-from ...io.images import list_images, read_image
+from ...io.images import list_images
 from ...utils.errors import InputError
+from .background_pool import BackgroundPool
 from .blending import BaseMix, blend
 
 
-def cover(image: np.ndarray, height: int, width: int, rng: np.random.Generator) -> np.ndarray:
-    """Resizes a random one of the largest crops of that aspect ratio, so nothing is squashed."""
-    full_height, full_width = image.shape[:2]
-    scale = min(full_height / height, full_width / width)
-    h, w = max(1, round(height * scale)), max(1, round(width * scale))
-    top, left = rng.integers(full_height - h + 1), rng.integers(full_width - w + 1)
-    return cv2.resize(image[top : top + h, left : left + w], (width, height))
-
-
 def _in_units_of(background: np.ndarray, image: np.ndarray, norm: dict | None) -> np.ndarray:
+    """The uint8 BGR background with the channels, range and normalisation of the image."""
     if image.ndim == 2 or image.shape[2] == 1:
         background = cv2.cvtColor(background, cv2.COLOR_BGR2GRAY)
     elif image.shape[2] != 3:
@@ -45,7 +38,9 @@ class BackgroundMixUp(BaseMix):
         backgrounds: A folder, searched with its sub-folders, or a text file that lists images.
         alpha, beta: The image keeps `alpha / (alpha + beta)` of the mix on average.
         prob: The share of images that are mixed.
-        cache_mb: Memory for decoded backgrounds in each loader process. It changes no result.
+        cache_mb: The memory for decoded backgrounds in each loader process. With 0, every mix
+            decodes a new one.
+        reuse: The number of mixes that a decoded background serves before another replaces it.
     """
 
     def __init__(
@@ -55,21 +50,13 @@ class BackgroundMixUp(BaseMix):
         beta: float = 2.0,
         prob: float = 0.5,
         cache_mb: float = 256,
+        reuse: int = 8,
     ) -> None:
         super().__init__(alpha, beta, prob)
-        self.paths = list_images(backgrounds, natural=False)
-        self._cache: dict[int, np.ndarray] = {}
-        self._cache_room = cache_mb * 2**20
-
-    def _background(self, index: int) -> np.ndarray:
-        if index in self._cache:
-            return self._cache[index]
-        background = read_image(self.paths[index])
-        # Draws are uniform, so evicting would gain no hits.
-        if background.nbytes <= self._cache_room:
-            self._cache[index] = background
-            self._cache_room -= background.nbytes
-        return background
+        if reuse < 1:
+            raise InputError(f'BackgroundMixUp: reuse must be at least 1, not {reuse}')
+        paths = list_images(backgrounds, natural=False)
+        self.pool = BackgroundPool(paths, reuse if cache_mb > 0 else 1, cache_mb * 2**20)
 
     def mix(self, results: dict, weight: float, rng: np.random.Generator) -> dict:
         if 'img' in results:
@@ -84,6 +71,5 @@ class BackgroundMixUp(BaseMix):
     def _mixed(
         self, image: np.ndarray, norm: dict | None, weight: float, rng: np.random.Generator
     ) -> np.ndarray:
-        background = self._background(int(rng.integers(len(self.paths))))
-        background = cover(background, image.shape[0], image.shape[1], rng)
+        background = self.pool.draw(image.shape[0], image.shape[1], rng)
         return blend(image, _in_units_of(background, image, norm), weight)

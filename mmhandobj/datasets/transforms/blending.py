@@ -12,16 +12,21 @@ from ...utils.errors import InputError
 
 
 def blend(image: np.ndarray, other: np.ndarray, weight: float) -> np.ndarray:
-    """Returns `weight * image + (1 - weight) * other`, like `image`. It may overwrite `other`."""
+    """Returns `weight * image + (1 - weight) * other`, with the type of `image`."""
     # OpenCV has no half-precision blend.
     work = image.astype(np.float32) if image.dtype == np.float16 else image
     other = other.astype(work.dtype, copy=False)
-    mixed = cv2.addWeighted(work, weight, other, 1 - weight, 0, dst=other)
+    mixed = cv2.addWeighted(work, weight, other, 1 - weight, 0)
     return mixed.astype(image.dtype, copy=False).reshape(image.shape)
 
 
 class BaseMix(BaseTransform):
-    """With probability `prob`, mixes a sample, which keeps a weight from Beta(`alpha`, `beta`)."""
+    """Decides whether to mix a sample, and draws its weight. Subclasses say with what.
+
+    Args:
+        alpha, beta: The sample's weight in the blend is drawn from Beta(alpha, beta).
+        prob: The share of samples that are mixed.
+    """
 
     def __init__(self, alpha: float, beta: float, prob: float) -> None:
         name = type(self).__name__
@@ -36,7 +41,8 @@ class BaseMix(BaseTransform):
         self._rank = get_rank()
 
     @abc.abstractmethod
-    def mix(self, results: dict, weight: float, rng: np.random.Generator) -> dict: ...
+    def mix(self, results: dict, weight: float, rng: np.random.Generator) -> dict:
+        """Blends the sample, which keeps `weight`, with another image."""
 
     def transform(self, results: dict) -> dict:
         # mmengine gives numpy one seed on all ranks that load in the main process, and restarts

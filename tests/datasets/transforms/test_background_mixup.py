@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 import torch
@@ -5,7 +7,7 @@ from mmcv.transforms import Normalize
 from mmengine.runner import Runner
 from scipy import stats
 
-from mmhandobj.datasets.transforms import BackgroundMixUp, blending
+from mmhandobj.datasets.transforms import BackgroundMixUp, background_pool, blending
 from mmhandobj.io.images import write_image
 from mmhandobj.utils.errors import InputError
 
@@ -76,19 +78,72 @@ def test_labels_and_the_callers_arrays_are_untouched(backgrounds):
     assert mixed['gt_bboxes'] is boxes
 
 
-def test_the_cache_is_bounded_and_changes_nothing(tmp_path):
-    for index in range(8):
-        write_image(
-            tmp_path / f'{index}.png', np.random.randint(256, size=(256, 512, 3), dtype='B')
-        )
-    runs = []
-    for cache_mb, cached in ((0, 0), (1, 2), (99, 8)):
-        np.random.seed(0)
-        mix = BackgroundMixUp(tmp_path, prob=1, cache_mb=cache_mb)
-        runs.append([mix(dict(img=np.zeros((9, 9, 3), np.uint8)))['img'] for _ in range(60)])
-        assert len(mix._cache) == cached
-    np.testing.assert_array_equal(runs[0], runs[1])
-    np.testing.assert_array_equal(runs[0], runs[2])
+@pytest.fixture
+def numbered(tmp_path):
+    """60 backgrounds, each of the grey level that is its number."""
+    for number in range(60):
+        write_image(tmp_path / f'{number}.png', np.full((64, 64, 3), number, np.uint8))
+    return tmp_path
+
+
+class Numbers(torch.utils.data.Dataset):
+    """The number of the background in each mix, which the image has almost no weight in."""
+
+    def __init__(self, folder, length, **options):
+        self.mix = BackgroundMixUp(folder, alpha=1e6, beta=1e12, prob=1, **options)
+        self.length = length
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        return int(self.mix(dict(img=np.zeros((4, 4 + index % 2, 3), np.uint8)))['img'][0, 0, 0])
+
+    def all(self):
+        return [self[index] for index in range(self.length)]
+
+
+def test_a_background_is_decoded_once_for_several_mixes_that_are_spread_out(numbered, monkeypatch):
+    read, decoded = background_pool.read_image, []
+    monkeypatch.setattr(background_pool, 'read_image', lambda path: decoded.append(1) or read(path))
+    np.random.seed(0)
+    numbers = Numbers(numbered, 320).all()
+    assert 320 / 8 <= len(decoded) <= 320 / 8 + 16
+    assert max(Counter(numbers).values()) == 8
+    assert np.mean(np.diff(numbers) == 0) < 0.15
+
+
+@pytest.mark.parametrize('options', [dict(reuse=1), dict(cache_mb=0)])
+def test_without_reuse_each_file_comes_once_in_a_pass(numbered, options):
+    numbers = Numbers(numbered, 120, **options).all()
+    assert sorted(numbers[:60]) == sorted(numbers[60:]) == list(range(60))
+    assert numbers[:60] != numbers[60:]
+
+
+def test_the_pool_keeps_to_its_memory(numbered):
+    np.random.seed(0)
+    numbers, sizes = Numbers(numbered, 100, cache_mb=0.04), []
+    for index in range(100):
+        numbers[index]
+        sizes.append(numbers.mix.pool.nbytes)
+    assert 3 * 64 * 64 * 3 <= max(sizes) <= 0.04 * 2**20
+
+
+@pytest.mark.parametrize('workers', [0, 2])
+def test_ranks_workers_and_epochs_go_through_all_files_and_a_seed_repeats_it(
+    numbered, monkeypatch, workers
+):
+    def three_epochs(seed, rank, **options):
+        monkeypatch.setattr(background_pool, 'get_dist_info', lambda: (rank, 2))
+        np.random.seed(seed)
+        torch.manual_seed(seed)
+        cfg = dict(dataset=Numbers(numbered, 10, **options), sampler=None, num_workers=workers)
+        loader = Runner.build_dataloader(cfg, seed=seed)
+        return [batch[0] for _ in range(3) for batch in loader]
+
+    first_rank, second_rank = (three_epochs(0, rank, reuse=1) for rank in (0, 1))
+    assert sorted(first_rank + second_rank) == list(range(60))
+    assert three_epochs(0, 0) == three_epochs(0, 0) != three_epochs(1, 0)
 
 
 class Lambdas(torch.utils.data.Dataset):
@@ -126,6 +181,7 @@ def test_bad_arguments_fail_when_it_is_built(backgrounds):
         (dict(backgrounds=backgrounds / 'empty'), 'no image in this folder'),
         (dict(backgrounds=backgrounds / 'a.png'), 'not one image'),
         (dict(backgrounds=backgrounds, alpha=0), 'must be positive'),
+        (dict(backgrounds=backgrounds, reuse=0), 'at least 1'),
         (dict(backgrounds=backgrounds, prob=50), 'between 0 and 1'),
     ]:
         with pytest.raises(InputError, match=message):
