@@ -29,6 +29,11 @@ def _parse_polygons(polygons: list) -> list[list[float]]:
         parts = [np.concatenate(parts)]
     if any(len(part) % 2 or not np.isfinite(part).all() for part in parts):
         raise ValueError('a polygon of its segmentation is not a list of x, y pairs')
+    if all(part.max(initial=0) <= 1 for part in parts) and any((part % 1).any() for part in parts):
+        raise ValueError(
+            'its segmentation lies within one pixel of the origin, so the coordinates seem to be '
+            "normalised; multiply them by the image's width and height"
+        )
     return [part.tolist() for part in parts if len(part) >= 6]
 
 
@@ -39,6 +44,15 @@ def parse_segmentation(value: Any) -> Segmentation | None:
     if isinstance(value, dict):
         return _parse_rle(value) if value['counts'] else None
     return _parse_polygons(value) or None
+
+
+def segmentation_corners(segmentation: Segmentation) -> list[float]:
+    """The (x1, y1, x2, y2) box around it."""
+    if isinstance(segmentation, dict):
+        x, y, width, height = coco_mask.toBbox(segmentation).tolist()
+        return [x, y, x + width, y + height]
+    points = np.concatenate(segmentation).reshape(-1, 2)
+    return [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()]
 
 
 def decode_segmentation(segmentation: Segmentation, shape: tuple[int, int]) -> np.ndarray:
@@ -53,3 +67,30 @@ def decode_segmentation(segmentation: Segmentation, shape: tuple[int, int]) -> n
     if (height, width) != tuple(shape):
         raise ValueError(f'it is {width}x{height}, but the image is {shape[1]}x{shape[0]}')
     return coco_mask.decode(segmentation)
+
+
+def _joined_through_a_slit(outline: np.ndarray, hole: np.ndarray) -> np.ndarray:
+    """One ring that leaves the outline where the hole is nearest, goes round it, and returns."""
+    gaps = np.linalg.norm(outline[:, None] - hole, axis=2)
+    at, start = np.unravel_index(gaps.argmin(), gaps.shape)
+    return np.concatenate([outline[: at + 1], hole[start:], hole[: start + 1], outline[at:]])
+
+
+def trace_polygons(mask: np.ndarray, min_area: float) -> list[list[float]]:
+    """A polygon for each region of a 0/1 uint8 mask, to within a pixel.
+
+    COCO's polygons have no holes, so a hole is joined to its outline by a slit of no width. Regions
+    and holes of fewer than `min_area` pixels are left out.
+    """
+    contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    rings = {
+        index: cv2.approxPolyDP(contour, 1, closed=True)[:, 0]
+        for index, contour in enumerate(contours)
+        if cv2.contourArea(contour) >= min_area
+    }
+    parents = {index: hierarchy[0, index, 3] for index, ring in rings.items() if len(ring) >= 3}
+    outlines = {index: rings[index] for index, parent in parents.items() if parent < 0}
+    for index, parent in parents.items():
+        if parent in outlines:
+            outlines[parent] = _joined_through_a_slit(outlines[parent], rings[index])
+    return [outline.ravel().tolist() for outline in outlines.values()]

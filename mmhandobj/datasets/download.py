@@ -12,7 +12,7 @@ DATASETS = ('UTG', 'Yale_Human_Grasp')
 
 
 def fetch_uma_datasets(out_dir: Path, repository: str = REPOSITORY) -> list[Path]:
-    """Puts the sets that `out_dir` lacks there, each whole or not at all, and returns them."""
+    """Downloads the sets that `out_dir` lacks, and returns their folders. Each move is atomic."""
     missing = [name for name in DATASETS if not (out_dir / name).exists()]
     if not missing:
         return []

@@ -8,10 +8,14 @@ from pathlib import Path
 from ..io.atomic import replacing
 from ..io.text import parsing, read_json
 from ..utils.errors import InputError
+from .coco_files import parse_id, read_coco
 
 
 def choose_labelled(names: Iterable[str], percent: float, seed: int) -> set[str]:
-    """Picks at least one name, whatever their order. The shares of one seed are nested."""
+    """Picks `percent` of the names at random, and at least one.
+
+    The choice does not depend on their order. For one seed, a smaller share is part of a larger.
+    """
     if not 0 < percent < 100:
         raise InputError(f'the labelled share must be between 0 and 100 percent, not {percent}')
     ordered = sorted(names)
@@ -21,13 +25,13 @@ def choose_labelled(names: Iterable[str], percent: float, seed: int) -> set[str]
 
 def split_coco(ann_file: Path, percent: float, seed: int, out_dir: Path) -> dict[Path, int]:
     """Writes the labelled share and the rest as COCO files, and returns their image counts."""
-    coco = read_json(ann_file)
+    coco = read_coco(ann_file)
     with parsing(ann_file):
         chosen = choose_labelled((image['file_name'] for image in coco['images']), percent, seed)
         labelled = [image for image in coco['images'] if image['file_name'] in chosen]
         rest = [image for image in coco['images'] if image['file_name'] not in chosen]
-        ids = {str(image['id']) for image in labelled}
-        annotations = [a for a in coco['annotations'] if str(a['image_id']) in ids]
+        ids = {parse_id(image['id']) for image in labelled}
+        annotations = [a for a in coco['annotations'] if parse_id(a['image_id']) in ids]
     stem = f'{ann_file.stem}.{percent:g}pct-seed{seed}'
     parts = {
         out_dir / f'{stem}.labelled.json': dict(coco, images=labelled, annotations=annotations),

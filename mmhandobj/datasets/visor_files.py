@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..io.images import IMAGE_SUFFIXES, find_files
-from ..io.text import parsing, read_json
+from ..io.text import folded, parsing, read_json
 from ..structures.schema import SIDES
 from ..utils.errors import InputError
 
@@ -17,16 +17,15 @@ def polygons(entities: list[dict]) -> list[np.ndarray]:
     return [np.array(segment, np.float32).reshape(-1, 2) for segment in segments if len(segment)]
 
 
-def hand_parts(entities: list[dict]) -> dict[str, list[dict]]:
-    """For each visible side, the bare hand and then the gloves that it wears."""
-    parts = {}
-    for side in SIDES:
-        hand = f'{side} hand'
-        bare = [entity for entity in entities if entity['name'].strip().casefold() == hand]
-        worn = [entity for entity in entities if entity.get('on_which_hand') in (hand, [hand])]
-        if polygons(bare + worn):
-            parts[side] = bare + worn
-    return parts
+def hand_sides(entity: dict) -> tuple[str, ...]:
+    """The side of a hand, or those of the hands that wear a glove. Other entities have none."""
+    worn_on = entity.get('on_which_hand') or []
+    worn_on = [worn_on] if isinstance(worn_on, str) else worn_on
+    if len(worn_on) == 2:  # VISOR misspells some of these pairs
+        return SIDES
+    return tuple(
+        side for side in SIDES if f'{side} hand' in map(folded, [entity['name'], *worn_on])
+    )
 
 
 def read_visor(annotations: str | Path, frames_dir: Path) -> Iterator[tuple[str, list[dict]]]:

@@ -19,9 +19,11 @@ def parsing(place: str | Path) -> Iterator[None]:
         raise
     except UnicodeDecodeError:
         raise InputError(f'{place}: not UTF-8 text; save it as UTF-8') from None
+    except RecursionError:
+        raise InputError(f'{place}: its lists or objects are nested too deeply to read') from None
     except KeyError as error:
         raise InputError(f'{place}: {error} is missing') from None
-    except (ValueError, TypeError, IndexError, AttributeError, SyntaxError) as error:
+    except (ValueError, TypeError, IndexError, AttributeError, OverflowError, SyntaxError) as error:
         raise InputError(f'{place}: {error}') from None
 
 
@@ -43,6 +45,12 @@ def read_lines(path: str | Path) -> list[tuple[int, str]]:
     return [(number, line) for number, line in lines if line and not line.startswith('#')]
 
 
+def folded(value: Any) -> str:
+    """The text of a name without outer spaces or letter case, for comparing it."""
+    return str(value).strip().casefold()
+
+
 def or_none(value: Any) -> Any:
-    """None for the ways in which tools write "no value"."""
-    return None if value is None or str(value).strip() in ('', 'None', 'null') else value
+    """None for the ways in which tools write "no value". `__undefined__` is CVAT's."""
+    unset = ('', 'none', 'null', 'nan', 'n/a', 'unknown', '__undefined__')
+    return None if folded(value) in unset else value

@@ -6,6 +6,7 @@ from mmdet.registry import DATASETS
 from support import build
 
 from mmhandobj.cli import main
+from mmhandobj.datasets.coco_masks import decode_segmentation
 from mmhandobj.datasets.detection.doh_voc import read_voc_xml
 from mmhandobj.datasets.detection.visor import visor_boxes
 from mmhandobj.io.images import write_image
@@ -105,6 +106,7 @@ def test_coco_faults_are_named(tmp_path, variant, message):
 def test_meccano_makes_every_class_an_object(tmp_path):
     dataset = coco(tmp_path, 'MeccanoDataset', names=('wrench', 'bolt'))
     assert [instance['bbox_label'] for instance in instances(dataset)] == [1, 1]
+    assert dataset.get_data_info(0)['unlabelled'] == [True, False]
 
 
 def tags(prefix, values):
@@ -138,10 +140,34 @@ def test_real_100doh(real_data):
     ]
 
 
-def test_visor_merges_a_worn_glove_and_keeps_only_touched_entities():
-    def entity(name, x, **keys):
-        return dict(id=name, name=name, segments=[[[x, 0], [x + 5, 0], [x + 5, 9]]], **keys)
+def entity(name, *places, **keys):
+    segments = [[[x, 0], [x + 5, 0], [x + 5, 9]] for x in places]
+    return dict(id=name, name=name, segments=segments, **keys)
 
+
+@pytest.mark.parametrize(
+    ('arms', 'gloves', 'hands'),
+    [
+        (dict(left=0, right=55), (50, 5), [(0, 10, 'left', False), (50, 60, 'right', False)]),
+        (dict(right=55), (50, 5), [(5, 10, 'left', False), (50, 60, 'right', False)]),
+        ({}, (5, 50), [(5, 10, None, False), (50, 55, None, False)]),
+        (dict(left=0, right=10), (5,), [(0, 15, None, True)]),
+    ],
+)
+def test_visor_shares_out_gloves_that_are_on_both_hands(arms, gloves, hands):
+    pair = dict(on_which_hand=['left hand', 'right hand'], in_contact_object='pan')
+    bare = [entity(f'{side} hand', x, in_contact_object='glove') for side, x in arms.items()]
+    *found, pan = visor_boxes([entity('glove', *gloves, **pair), *bare, entity('pan', 20)])
+    assert [(*box.corners[::2], box.side, box.ignore) for box in found] == hands
+    assert {(box.object_id, box.wearer) for box in found} == {(pan.id, True)}
+
+
+def test_a_visor_hand_that_touches_the_other_holds_no_object():
+    hands = entity('left hand', 0, in_contact_object='right hand'), entity('right hand', 5)
+    assert [box.contact for box in visor_boxes(list(hands))] == ['self', None]
+
+
+def test_visor_merges_a_worn_glove_and_keeps_only_touched_entities():
     boxes = visor_boxes(
         [
             entity('left hand', 0, in_contact_object='glove'),
@@ -156,6 +182,7 @@ def test_visor_merges_a_worn_glove_and_keeps_only_touched_entities():
         ([50, 0, 55, 9], 'right', None, None),
         ([10, 0, 15, 9], None, None, None),
     ]
+    assert boxes[0].segmentation == [[0, 0, 5, 0, 5, 9], [5, 0, 10, 0, 10, 9]]
 
 
 def test_real_visor(real_data):
@@ -201,7 +228,9 @@ def test_boxes_from_masks_join_cut_hands_and_drop_specks(tmp_path):
     write_image(tmp_path / 'images/a.jpg', IMAGE)
     write_image(tmp_path / 'masks/a.png', mask)
     dataset = read('MaskBoxDataset', tmp_path, data_prefix=dict(img='images', masks='masks'))
-    assert instances(dataset) == [PLAIN_HAND]
+    (hand,) = instances(dataset)
+    assert decode_segmentation(hand.pop('mask'), (50, 100)).sum() == 29 * 20
+    assert hand == PLAIN_HAND
 
 
 def test_the_split_is_seeded_nested_and_the_same_in_a_config(scenes_dir, tmp_path):

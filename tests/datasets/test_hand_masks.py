@@ -7,7 +7,7 @@ from PIL import Image
 from support import build
 
 from mmhandobj.io.images import write_image
-from mmhandobj.io.masks import read_hand_mask
+from mmhandobj.io.masks import HandMaskReader, read_hand_mask
 from mmhandobj.structures.pseudo_labels import pack_pseudo_label, unpack_pseudo_label
 from mmhandobj.utils.errors import InputError
 
@@ -45,6 +45,8 @@ def palette_mask(indices=MASK, colours=(0, 0, 0, 128, 0, 0)):
         ('a.png', Image.fromarray(np.dstack([MASK * 255, MASK * 0, MASK * 0]))),
         ('a.png', Image.fromarray(MASK * 255).convert('RGBA')),
         ('a.png', Image.fromarray(np.dstack([MASK * 0 + 255] * 3 + [MASK * 255]))),
+        ('a.png', Image.fromarray(np.dstack([MASK * 0] * 3 + [MASK * 255]))),
+        ('a.png', Image.fromarray(np.dstack([SOFT_EDGED, SOFT_EDGED // 2, MASK * 0]))),
         ('a.JPG', Image.fromarray(MASK * 255)),
     ],
 )
@@ -67,9 +69,43 @@ def test_jpeg_noise_is_no_second_label(tmp_path, quality):
     hand = cv2.ellipse(np.zeros((240, 320), np.uint8), (150, 130), (90, 41), 25, 0, 360, 255, -1)
     Image.fromarray(hand).save(tmp_path / 'a.jpg', quality=quality)
     assert (read_hand_mask(tmp_path / 'a.jpg') != hand // 255).sum() < 10
+    red = np.dstack([hand, 0 * hand, 0 * hand])
+    Image.fromarray(red).save(tmp_path / 'red.jpg', quality=quality)
+    assert (read_hand_mask(tmp_path / 'red.jpg') != hand // 255).mean() < 0.01
 
 
-@pytest.mark.parametrize('faint', [2, 100, 127])
+TWO_LABELS = np.hstack([MASK, 2 * MASK])
+VOC_COLOURS = np.uint8([[0, 0, 0], [128, 0, 0], [0, 128, 0]])
+
+
+@pytest.mark.parametrize(
+    ('mask', 'first'),
+    [
+        (Image.fromarray(TWO_LABELS), 1),
+        (Image.fromarray(TWO_LABELS.astype(np.uint16)), 1),
+        (palette_mask(TWO_LABELS, VOC_COLOURS.ravel().tolist()), 1),
+        (Image.fromarray(VOC_COLOURS[TWO_LABELS]), (128, 0, 0)),
+        (Image.fromarray(cv2.blur(VOC_COLOURS[TWO_LABELS], (1, 3))), (128, 0, 0)),
+    ],
+)
+def test_two_labels_need_hand_values(tmp_path, mask, first):
+    mask.save(tmp_path / 'a.png')
+    with pytest.raises(InputError, match=r'all be hands, or a hand and other things.*hand_values'):
+        read_hand_mask(tmp_path / 'a.png')
+    hand = read_hand_mask(tmp_path / 'a.png', [first])
+    assert (hand[6:14, 9:20].all(), hand[:, 32:].any()) == (True, False)
+
+
+def test_two_labels_in_different_masks_need_hand_values(tmp_path):
+    for label in (1, 2, 255):
+        write_image(tmp_path / f'{label}.png', label * MASK)
+    reader = HandMaskReader()
+    assert np.array_equal(reader.read(f'{tmp_path}/1.png'), reader.read(f'{tmp_path}/255.png'))
+    with pytest.raises(InputError, match=r'1\.png and .*2\.png have areas of 1 and of 2'):
+        reader.read(f'{tmp_path}/2.png')
+
+
+@pytest.mark.parametrize('faint', [2, 100, 127, 128, 200])
 def test_a_second_label_is_not_dropped_silently(tmp_path, faint):
     write_image(tmp_path / 'a.png', np.hstack([MASK * 255, MASK * faint]))
     with pytest.raises(InputError, match=f'areas of {faint} and of 255.*hand_values'):

@@ -1,4 +1,4 @@
-"""What all detection formats are read into, and checked as."""
+"""The boxes and frames that each detection format is read into, and their checks."""
 
 import abc
 import math
@@ -8,8 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from mmdet.datasets import BaseDetDataset
+from mmdet.evaluation.functional import bbox_overlaps
 
+from ...io.text import folded
 from ...structures.schema import CLASSES, CONTACTS, NO_CONTACT, SIDES, UNKNOWN
 from ...utils.errors import InputError
 from ..splitting import choose_labelled
@@ -29,8 +32,16 @@ class Box:
     object_id: Hashable = None
     wearer: bool | None = None
     glove: bool | None = None
-    # COCO's polygons or run-length code.
+    # As `coco_masks.parse_segmentation` gives it.
     segmentation: Any = None
+
+    def __post_init__(self) -> None:
+        x1, y1, x2, y2 = self.corners
+        if x1 < x2 <= 2 and y1 < y2 <= 2 and x1 >= -1 and any(value % 1 for value in self.corners):
+            raise ValueError(
+                'the box lies within two pixels of the origin, so its coordinates seem to be '
+                "normalised; multiply them by the image's width and height"
+            )
 
 
 @dataclass
@@ -43,21 +54,27 @@ class Frame:
     id: Hashable = None
 
 
-def _folded(name: str) -> str:
-    return str(name).strip().casefold()
+def box_iou(first: Sequence[float], second: Sequence[float]) -> float:
+    """The intersection over union of two (x1, y1, x2, y2) boxes."""
+    return bbox_overlaps(np.array([first]), np.array([second]), eps=1e-12).item()
 
 
-def _code(value: str | None, names: Sequence[str], key: str) -> int:
+def require_choice(option: str, value: str | None, choices: Sequence[str | None]) -> None:
+    if value not in choices:
+        raise InputError(f'{option} is {value!r}, not one of {", ".join(filter(None, choices))}')
+
+
+def _index_of_name(value: str | None, names: Sequence[str], key: str) -> int:
     if value is None:
         return UNKNOWN
-    if _folded(value) not in names:
+    if folded(value) not in names:
         raise ValueError(f'{key} is {value!r}, not one of {", ".join(names)}')
-    return names.index(_folded(value))
+    return names.index(folded(value))
 
 
 def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
     """mmdet's instances, with codes for the attributes. `link` is an index into the result."""
-    classes = [_folded(name) for name in classes]
+    classes = [folded(name) for name in classes]
     ids = {box.id for box in boxes}
     for box in boxes:
         x1, y1, x2, y2 = box.corners
@@ -70,15 +87,17 @@ def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
     index_of = {box.id: index for index, box in enumerate(boxes) if box.id is not None}
     instances = []
     for box in boxes:
-        contact = _code(box.contact, CONTACTS, 'contact')
+        contact = _index_of_name(box.contact, CONTACTS, 'contact')
         if contact == NO_CONTACT and box.object_id is not None:
             raise ValueError(f'a hand with contact "none" has object_id {box.object_id}')
         instances.append(
             dict(
                 bbox=list(box.corners),
-                bbox_label=_code(str(box.name), classes, "a class (see the config's metainfo)"),
+                bbox_label=_index_of_name(
+                    str(box.name), classes, "a class (see the config's metainfo)"
+                ),
                 ignore_flag=int(box.ignore),
-                side=_code(box.side, SIDES, 'side'),
+                side=_index_of_name(box.side, SIDES, 'side'),
                 contact=contact,
                 link=index_of.get(box.object_id, UNKNOWN),
                 **({} if box.wearer is None else dict(wearer=int(box.wearer))),
@@ -88,12 +107,12 @@ def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
     return instances
 
 
-def _without(boxes: list[Box], names: Sequence[str]) -> list[Box]:
-    dropped = {box.id for box in boxes if _folded(box.name) in names}
+def _without_classes(boxes: list[Box], names: Sequence[str]) -> list[Box]:
+    dropped = {box.id for box in boxes if folded(box.name) in names}
     return [
         replace(box, object_id=None) if box.object_id in dropped else box
         for box in boxes
-        if _folded(box.name) not in names
+        if folded(box.name) not in names
     ]
 
 
@@ -108,6 +127,8 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
             picks it. With `labelled=False` it keeps the rest, without their boxes.
         unlabelled_classes: Classes that may be in the images without a box. The detector is taught
             neither that they are there nor that they are not; any boxes of theirs are dropped.
+            By default they are the config's classes that the annotations' own class list lacks.
+        **kwargs: The arguments of mmdet's `BaseDetDataset`, such as `data_root` and `pipeline`.
     """
 
     METAINFO = dict(classes=CLASSES)
@@ -117,10 +138,12 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
         name_pattern: str = '',
         having: dict | None = None,
         share: dict | None = None,
-        unlabelled_classes: Sequence[str] = (),
+        unlabelled_classes: Sequence[str] | None = None,
         **kwargs: Any,
     ) -> None:
-        self.unlabelled_classes = [_folded(name) for name in unlabelled_classes]
+        self.unlabelled_classes = unlabelled_classes
+        # `read_frames` fills this in, if its format has a list of classes.
+        self.listed_classes: list[str] = []
         self.name_pattern = re.compile(name_pattern)
         self.having = having
         self.share = share
@@ -132,7 +155,8 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
         check_hand_pipeline([*self.pipeline.transforms, *later_transforms])
 
     @abc.abstractmethod
-    def read_frames(self) -> Iterable[Frame]: ...
+    def read_frames(self) -> Iterable[Frame]:
+        """Every image of the set, with its boxes."""
 
     def folder(self, prefix: str) -> Path:
         return Path(self.data_prefix.get(prefix, self.data_root or '')).expanduser()
@@ -157,19 +181,27 @@ class HandObjectDataset(BaseDetDataset, abc.ABC):
             raise InputError(f'{self.ann_file or self.folder("img")}: no image is left to use')
         return frames
 
-    def load_data_list(self) -> list[dict]:
-        return [self._data_info(frame, index) for index, frame in enumerate(self.selected_frames())]
+    def _unlabelled_names(self) -> list[str]:
+        if self.unlabelled_classes is not None:
+            return [folded(name) for name in self.unlabelled_classes]
+        classes = [folded(name) for name in self._metainfo['classes']]
+        unlisted = [name for name in classes if name not in map(folded, self.listed_classes)]
+        return [] if unlisted == classes else unlisted
 
-    def _data_info(self, frame: Frame, index: int) -> dict:
+    def load_data_list(self) -> list[dict]:
+        frames, unlabelled = self.selected_frames(), self._unlabelled_names()
+        return [self._data_info(frame, index, unlabelled) for index, frame in enumerate(frames)]
+
+    def _data_info(self, frame: Frame, index: int, unlabelled_names: list[str]) -> dict:
         classes = self._metainfo['classes']  # `metainfo` is a deep copy
-        boxes = _without(frame.boxes, self.unlabelled_classes)
+        boxes = _without_classes(frame.boxes, unlabelled_names)
         try:
             instances = to_instances(boxes, classes)
         except ValueError as error:
             raise InputError(f'the annotation of {frame.path}: {error}') from None
         size = dict(zip(('width', 'height'), frame.size or (), strict=False))
         img_id = index if frame.id is None else frame.id
-        unlabelled = [_folded(name) in self.unlabelled_classes for name in classes]
+        unlabelled = [folded(name) in unlabelled_names for name in classes]
         return dict(
             img_path=frame.path, img_id=img_id, instances=instances, unlabelled=unlabelled, **size
         )

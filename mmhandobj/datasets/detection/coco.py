@@ -1,91 +1,121 @@
 """COCO files, with the optional hand keys `side`, `contact`, `object_id`, `wearer` and `glove`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from pathlib import Path
 from typing import Any
 
 from mmdet.registry import DATASETS
 
-from ...io.text import or_none, parsing, read_json
-from ..coco_masks import parse_segmentation
-from .base import Box, Frame, HandObjectDataset
-
-
-def _id(value: Any) -> int | str | None:
-    """One id for 7, 7.0 and "7"."""
-    text = str(value).strip().removesuffix('.0')
-    return None if or_none(value) is None else int(text) if text.isdecimal() else text
+from ...io.text import or_none, parsing
+from ..coco_files import parse_id, read_coco
+from .base import Frame, HandObjectDataset, require_choice
+from .coco_annotations import parse_annotations
+from .coco_exports import locate_images, refuse_if_exported_elsewhere, warn_if_uncorrected
 
 
 def _by_id(entries: list[dict], kind: str) -> dict:
-    found = {_id(entry['id']): entry for entry in entries}
+    found = {parse_id(entry['id']): entry for entry in entries}
     if len(found) < len(entries):
-        ((repeated, _),) = Counter(_id(entry['id']) for entry in entries).most_common(1)
+        ((repeated, _),) = Counter(parse_id(entry['id']) for entry in entries).most_common(1)
         raise ValueError(f'two {kind} have the id {repeated}')
     return found
 
 
-def _flag(keys: dict, key: str) -> bool | None:
-    """One value for true, "True" and 1; None where the key is missing or empty."""
-    if or_none(keys.get(key)) is None:
-        return None
-    text = str(keys[key]).strip().casefold().removesuffix('.0')
-    if text not in ('true', 'yes', '1', 'false', 'no', '0'):
-        raise ValueError(f'{key} is {keys[key]!r}, not true or false')
-    return text in ('true', 'yes', '1')
+def _stated_size(image: dict) -> tuple[int, int] | None:
+    width, height = (int(float(or_none(image.get(key)) or 0)) for key in ('width', 'height'))
+    return (width, height) if width and height else None
 
 
-def _box(annotation: dict, name: str) -> Box:
-    x, y, width, height = map(float, annotation['bbox'])
-    # CVAT nests custom keys under `attributes`.
-    keys = {**(annotation.get('attributes') or {}), **annotation}
-    return Box(
-        name,
-        (x, y, x + width, y + height),
-        id=_id(annotation['id']),
-        ignore=bool(float(or_none(annotation.get('iscrowd')) or 0)),
-        side=or_none(keys.get('side')),
-        contact=or_none(keys.get('contact')),
-        object_id=_id(keys.get('object_id')),
-        wearer=_flag(keys, 'wearer'),
-        glove=_flag(keys, 'glove'),
-        segmentation=parse_segmentation(annotation.get('segmentation')),
-    )
+def _refuse_corners_as_sizes(frames: list[Frame]) -> None:
+    """Spots `[x1, y1, x2, y2]`: then all boxes fit their images, and as COCO's many do not."""
+    overflows = []
+    for frame in frames:
+        for box in frame.boxes if frame.size else ():
+            (x1, y1, x2, y2), (width, height) = box.corners, frame.size or (0, 0)
+            if not (x1 < x2 - x1 <= width + 1 and y1 < y2 - y1 <= height + 1):
+                return
+            overflows.append(x2 > 1.1 * width or y2 > 1.1 * height)
+    if sum(overflows) > min(2, len(overflows) / 2):
+        raise ValueError(
+            f'{sum(overflows)} of {len(overflows)} boxes reach far out of their images. If a bbox '
+            'here is two corners, set the dataset\'s bbox_format="xyxy"; if it is a corner and a '
+            'size, as in COCO, set bbox_format="xywh"'
+        )
 
 
 @DATASETS.register_module()
 class HandObjectCocoDataset(HandObjectDataset):
-    """`ann_file` is a COCO file, and `data_prefix=dict(img=...)` the folder of its images."""
+    """Boxes, instance masks and hand attributes from a COCO file.
+
+    It also reads the COCO exports of CVAT, Label Studio and Roboflow as those tools mean them.
+
+    Args:
+        ann_file: The COCO file.
+        data_prefix: `dict(img=...)`, the folder of its images.
+        crowd_masks: What a mask with `iscrowd` is: `'label'` for one instance drawn with a brush,
+            or `'ignore'` for a true crowd. By default CVAT's are labels, and others are an error.
+        bbox_format: `'xywh'`, as in COCO, or `'xyxy'`. By default it is the former, and a file that
+            looks like the latter is an error.
+        **kwargs: The arguments of `HandObjectDataset`.
+    """
+
+    def __init__(
+        self, crowd_masks: str | None = None, bbox_format: str | None = None, **kwargs: Any
+    ) -> None:
+        require_choice('crowd_masks', crowd_masks, (None, 'label', 'ignore'))
+        require_choice('bbox_format', bbox_format, (None, 'xywh', 'xyxy'))
+        self.crowd_masks = crowd_masks
+        self.bbox_format = bbox_format
+        super().__init__(**kwargs)
 
     def class_name(self, category: str) -> str:
+        """The class of the config that a category of the file stands for."""
         return category
 
-    def _frame(self, image: dict) -> Frame:
-        size = [or_none(image.get(key)) for key in ('width', 'height')]
-        return Frame(
-            str(self.folder('img') / image['file_name'].replace('\\', '/')),
-            size=(int(float(size[0])), int(float(size[1]))) if all(size) else None,
-            id=_id(image['id']),
-        )
+    def _empty_frames(self, images: list[dict], ann_file: Path) -> dict[Any, Frame]:
+        names = [image['file_name'].strip().replace('\\', '/') for image in images]
+        paths = locate_images(names, self.folder('img'), ann_file)
+        return {
+            key: Frame(str(path), size=_stated_size(image), id=key)
+            for (key, image), path in zip(_by_id(images, 'images').items(), paths, strict=True)
+        }
 
     def read_frames(self) -> list[Frame]:
-        coco = read_json(self.ann_file)
-        with parsing(self.ann_file):
+        ann_file = Path(self.ann_file).expanduser()
+        if not ann_file.exists():
+            refuse_if_exported_elsewhere(ann_file, 'there is no such file')
+        coco = read_coco(ann_file)
+        with parsing(ann_file):
+            warn_if_uncorrected(ann_file, coco)
+            frames = self._empty_frames(coco['images'], ann_file)
             categories = _by_id(coco['categories'], 'categories')
-            frames = {key: self._frame(v) for key, v in _by_id(coco['images'], 'images').items()}
-            annotations = _by_id(coco['annotations'], 'annotations')
-        for key, annotation in annotations.items():
-            with parsing(f'{self.ann_file}, annotation {key}'):
-                image_id, category_id = _id(annotation['image_id']), _id(annotation['category_id'])
-                if image_id not in frames or category_id not in categories:
-                    raise ValueError(f'image {image_id} or category {category_id} is not listed')
-                name = self.class_name(categories[category_id]['name'])
-                frames[image_id].boxes.append(_box(annotation, name))
+            names = {key: self.class_name(entry['name']) for key, entry in categories.items()}
+            self.listed_classes = list(names.values())
+            _by_id([each for each in coco['annotations'] if 'id' in each], 'annotations')
+            by_image = defaultdict(list)
+            for annotation in coco['annotations']:
+                image_id = parse_id(annotation['image_id'])
+                if image_id not in frames:
+                    raise ValueError(
+                        f'annotation {annotation.get("id")}: image {image_id} is not listed'
+                    )
+                by_image[image_id].append(annotation)
+            for image_id, annotations in by_image.items():
+                frames[image_id].boxes = parse_annotations(
+                    annotations, names, ann_file, self.crowd_masks, self.bbox_format
+                )
+            if self.bbox_format is None:
+                _refuse_corners_as_sizes(list(frames.values()))
         return list(frames.values())
 
 
 @DATASETS.register_module()
 class MeccanoDataset(HandObjectCocoDataset):
-    """MECCANO's active objects: all 20 classes become `object`. It has no hand boxes."""
+    """MECCANO's active objects, with all 20 classes as `object`.
+
+    It has no hand boxes, so `hand` is an unlabelled class. The arguments are those of
+    `HandObjectCocoDataset`.
+    """
 
     def class_name(self, category: str) -> str:
         return 'object'

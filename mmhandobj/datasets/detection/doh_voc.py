@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from mmdet.registry import DATASETS
 
 from ...io.images import find_files
-from ...io.text import or_none, parsing, read_lines
+from ...io.text import folded, or_none, parsing, read_lines
 from ...structures.schema import CONTACTS, SIDES
 from .base import Box, Frame, HandObjectDataset
 
@@ -44,7 +44,7 @@ def read_voc_xml(path: str | Path) -> tuple[list[Box], tuple[int, int] | None]:
             if corners is None:
                 raise ValueError(f'object {index + 1} has no complete bndbox')
             box = Box(name, corners, id=index, ignore=bool(_number(element, 'difficult')))
-            if name.strip().casefold() == 'targetobject':
+            if folded(name) == 'targetobject':
                 box.name = 'object'
             else:
                 box.side = _name(element, 'handside', SIDES)
@@ -63,9 +63,11 @@ def read_voc_xml(path: str | Path) -> tuple[list[Box], tuple[int, int] | None]:
 
 @DATASETS.register_module()
 class DohVocDataset(HandObjectDataset):
-    """`data_root` holds `Annotations` and `JPEGImages`.
+    """100 Days of Hands: boxes, sides, contact states and links from VOC XML files.
 
-    `ann_file` lists the frames, such as `ImageSets/Main/trainval.txt`. Without it, all are used.
+    Args:
+        data_root: The folder that holds `Annotations` and `JPEGImages`.
+        ann_file: A list of frames, such as `ImageSets/Main/trainval.txt`. By default all are used.
     """
 
     def read_frames(self) -> list[Frame]:

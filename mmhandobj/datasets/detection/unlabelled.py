@@ -1,3 +1,5 @@
+"""Images without boxes, for semi-supervised detection."""
+
 from typing import Any
 
 from mmdet.registry import DATASETS
@@ -8,7 +10,12 @@ from .base import Frame, HandObjectDataset
 
 @DATASETS.register_module()
 class UnlabelledImageDataset(HandObjectDataset):
-    """The teacher's images: `images` is a folder, or a text file that lists them."""
+    """Images without boxes, which the teacher labels in teacher-student training.
+
+    Args:
+        images: A folder, searched with its sub-folders, or a text file that lists images.
+        **kwargs: The arguments of `HandObjectDataset`.
+    """
 
     def __init__(self, images: str, **kwargs: Any) -> None:
         self.images = images

@@ -1,60 +1,107 @@
+"""YOLO's text labels, as Ultralytics, CVAT, Label Studio and Roboflow export them."""
+
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from mmdet.registry import DATASETS
 
-from ...io.images import image_size, list_images
-from ...io.text import parsing, read_lines
+from ...io.images import image_size
+from ...io.text import folded, parsing, read_lines
 from ...utils.errors import InputError
-from .base import Box, Frame, HandObjectDataset
+from .base import Frame, HandObjectDataset, require_choice
+from .yolo_files import match_label_files, read_class_settings
+from .yolo_rows import infer_row_format, row_to_box
 
 
-def _parse_line(line: str, names: Sequence[str], size: tuple[int, int]) -> Box:
-    index, *values = map(float, line.split())
-    if index not in range(len(names)):
-        raise ValueError(f'class {index:g} is not one of the {len(names)} in `names`')
-    if len(values) in (4, 5):  # a fifth value is a confidence
-        centre, extent = np.reshape(values[:4], (2, 2))
-        points = np.array([centre - extent / 2, centre + extent / 2])
-    elif len(values) >= 6 and len(values) % 2 == 0:  # a polygon
-        outline = np.reshape(values, (-1, 2))
-        points = np.array([outline.min(axis=0), outline.max(axis=0)])
-    else:
-        raise ValueError(f'expected "class x y width height", not {line!r}')
-    if points.max() > 2:
-        raise ValueError(f'coordinates are shares of the image, from 0 to 1, not {line!r}')
-    return Box(names[int(index)], (points * size).flatten().tolist())
+class _Row(NamedTuple):
+    place: str
+    class_index: float
+    values: np.ndarray
+
+
+def _read_rows(file: Path) -> list[_Row]:
+    rows: dict[tuple, _Row] = {}  # by their numbers, as Ultralytics also drops repeated rows
+    for number, line in read_lines(file):
+        place = f'{file}, line {number}'
+        with parsing(place):
+            try:
+                numbers = tuple(map(float, line.partition('#')[0].split()))
+            except ValueError:
+                numbers = ()
+            if len(numbers) < 5:
+                raise ValueError(f'expected "class x y width height" in numbers, not {line[:80]!r}')
+        rows.setdefault(numbers, _Row(place, numbers[0], np.array(numbers[1:])))
+    return list(rows.values())
+
+
+def _choose_row_format(rows: list[_Row]) -> str:
+    for row in rows:
+        if len(row.values) == 5 and not 0 <= row.values[4] <= 1:
+            raise InputError(
+                f'{row.place}: the last column, {row.values[4]:g}, is no confidence. If it is a '
+                'track id, set the dataset\'s row_format="box"; if it is an angle, export the four '
+                'corners of each box instead'
+            )
+    row_format = infer_row_format([row.values for row in rows])
+    if row_format is None:
+        row = next(row for row in rows if len(row.values) >= 6)
+        raise InputError(
+            f'{row.place}: this is either a box with keypoints or other extra columns, or a '
+            'polygon; set the dataset\'s row_format="box" or row_format="polygon"'
+        )
+    return row_format
 
 
 @DATASETS.register_module()
 class YoloDataset(HandObjectDataset):
-    """Images in `data_prefix.img`, and text files of the same names in `data_prefix.labels`.
+    """Boxes from YOLO's text files for detection, segmentation, pose or rotated boxes.
 
     As in YOLO, an image without a text file shows nothing.
 
     Args:
-        names: The class of each index in the files. By default the config's classes, in order.
+        data_prefix: `dict(img=..., labels=...)`, the folders of the images and the text files.
+        names: The class of each index in the files. By default they come from the export's
+            `classes.txt`, `obj.names` or `data.yaml`, and without those from the config's classes.
+        row_format: How to read rows with more than a box: `'box'` drops the further columns, such
+            as keypoints, and `'polygon'` reads all as points. By default the rows decide, and
+            unclear ones are an error.
+        allow_unmatched: Accept text files that match no image, as when splits share a folder.
+        **kwargs: The arguments of `HandObjectDataset`.
     """
 
-    def __init__(self, names: Sequence[str] | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        names: Sequence[str] | None = None,
+        row_format: str | None = None,
+        allow_unmatched: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        require_choice('row_format', row_format, (None, 'box', 'polygon'))
         self.names = names
+        self.row_format = row_format
+        self.allow_unmatched = allow_unmatched
         super().__init__(**kwargs)
 
     def read_frames(self) -> Iterator[Frame]:
-        images, labels = self.folder('img'), self.folder('labels')
-        files = {
-            path: labels / Path(path).relative_to(images).with_suffix('.txt')
-            for path in list_images(images)
-        }
-        if not any(file.is_file() for file in files.values()):
-            raise InputError(f'{labels}: no text file here is named as an image in {images}')
-        for path, file in files.items():
-            size = image_size(path)
-            frame = Frame(path, size=size)
-            for number, line in read_lines(file) if file.is_file() else ():
-                with parsing(f'{file}, line {number}'):
-                    names = self.names or self.metainfo['classes']
-                    frame.boxes.append(_parse_line(line, names, size))
-            yield frame
+        labels, classes = self.folder('labels'), self._metainfo['classes']
+        files = match_label_files(self.folder('img'), labels, self.allow_unmatched)
+        settings = {} if self.names else read_class_settings(labels)
+        names = settings.get('names') or dict(enumerate(self.names or classes))
+        self.listed_classes = list(names.values())
+        rows = {path: _read_rows(file) if file else [] for path, file in files.items()}
+        row_format = self.row_format or ('box' if 'kpt_shape' in settings else None)
+        row_format = row_format or _choose_row_format([r for each in rows.values() for r in each])
+        for path, image_rows in rows.items():
+            size, boxes = image_size(path), []
+            for row in image_rows:
+                with parsing(row.place):
+                    name = names.get(row.class_index)
+                    if name is None or folded(name) not in map(folded, classes):
+                        raise ValueError(
+                            f'class {row.class_index:g} of {list(names.values())} is not one of '
+                            f"{', '.join(classes)}; name each index in the dataset's `names`"
+                        )
+                    boxes.append(row_to_box(name, row.values, row_format, size))
+            yield Frame(path, boxes, size)

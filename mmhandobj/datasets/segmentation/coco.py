@@ -5,7 +5,7 @@ from typing import Any
 from mmengine.dataset import BaseDataset
 from mmseg.registry import DATASETS
 
-from ...io.text import parsing
+from ...io.text import folded, parsing
 from ...structures.schema import CLASSES
 from ...utils.errors import InputError
 from ..detection.base import Frame
@@ -14,7 +14,7 @@ from .mask_folders import HAND_METAINFO
 
 
 def _data_info(frame: Frame) -> dict:
-    names = [str(box.name).strip().casefold() for box in frame.boxes]
+    names = [folded(box.name) for box in frame.boxes]
     if others := set(names) - set(CLASSES):
         raise ValueError(f'the category {others.pop()!r} is neither "hand" nor "object"')
     hands = [box for box, name in zip(frame.boxes, names, strict=True) if name == 'hand']
@@ -37,12 +37,23 @@ class CocoMaskDataset(BaseDataset):
         data_prefix: `dict(img=...)`, the folder of its images.
         name_pattern: Keep only the images whose file name matches this regular expression.
         having: Keep only the images with a box that has these values, such as `dict(glove=True)`.
+        bbox_format: As in `HandObjectCocoDataset`.
+        **kwargs: The arguments of mmengine's `BaseDataset`, such as `data_root` and `pipeline`.
     """
 
     METAINFO = HAND_METAINFO
 
-    def __init__(self, name_pattern: str = '', having: dict | None = None, **kwargs: Any) -> None:
-        self.reader_options = dict(name_pattern=name_pattern, having=having)
+    def __init__(
+        self,
+        name_pattern: str = '',
+        having: dict | None = None,
+        bbox_format: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        # The pixels of a crowd of hands are hand pixels too, so `iscrowd` decides nothing here.
+        self.reader_options: dict[str, Any] = dict(
+            name_pattern=name_pattern, having=having, bbox_format=bbox_format, crowd_masks='label'
+        )
         super().__init__(**kwargs)
 
     def load_data_list(self) -> list[dict]:

@@ -1,6 +1,7 @@
 """Datasets whose masks are image files."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from mmengine.dataset import BaseDataset
 from mmseg.registry import DATASETS
 
 from ...io.images import IMAGE_SUFFIXES, find_files
+from ...io.masks import MaskValue
 from ...structures.schema import MASK_CLASSES
 from ...utils.errors import InputError
 
@@ -64,17 +66,27 @@ def pair_by_stem(image_dir: Path, mask_dir: Path) -> list[dict]:
 
 @DATASETS.register_module()
 class HandMaskDataset(BaseDataset):
-    """Images and masks of the same names.
+    """Images with hand masks, which are image files of the same names in another folder.
 
     Args:
+        data_root: The dataset's folder.
+        split: The part to read, such as `train` or `test`.
         layout: A name in `LAYOUTS`, or the options of a `Layout`. By default images are in
             `<data_root>/<split>` and masks in `<split>annot`, as in UTG and YHG.
+        hand_values: The grey levels, palette indices or (R, G, B) colours that mean hand, for
+            masks with more than one label.
+        **kwargs: The arguments of mmengine's `BaseDataset`, such as `pipeline`.
     """
 
     METAINFO = HAND_METAINFO
 
     def __init__(
-        self, data_root: str, split: str, layout: str | dict = 'uma', **kwargs: Any
+        self,
+        data_root: str,
+        split: str,
+        layout: str | dict = 'uma',
+        hand_values: Sequence[MaskValue] | None = None,
+        **kwargs: Any,
     ) -> None:
         if isinstance(layout, str) and layout not in LAYOUTS:
             raise InputError(f'layout is {layout!r}, not one of {", ".join(LAYOUTS)}')
@@ -82,6 +94,7 @@ class HandMaskDataset(BaseDataset):
         if self.layout.splits and split not in self.layout.splits:
             raise InputError(f'split is {split!r}, not one of {", ".join(self.layout.splits)}')
         self.split = split
+        self.hand_values = hand_values or self.layout.hand_values
         super().__init__(data_root=data_root, **kwargs)
 
     def load_data_list(self) -> list[dict]:
@@ -91,4 +104,4 @@ class HandMaskDataset(BaseDataset):
         pairs = [pair for pair in pair_by_stem(*folders) if in_split(Path(pair['img_path']).name)]
         if not pairs:
             raise InputError(f'{root}: no image is named as those of the split {self.split!r} are')
-        return [dict(pair, hand_values=layout.hand_values) for pair in pairs]
+        return [dict(pair, hand_values=self.hand_values) for pair in pairs]

@@ -11,7 +11,7 @@ from scipy.io.matlab import MatReadError
 from ...io.images import IMAGE_SUFFIXES, find_files
 from ...io.text import parsing
 from ...utils.errors import InputError
-from ..visor_files import hand_parts, polygons, read_visor
+from ..visor_files import hand_sides, polygons, read_visor
 from .mask_folders import HAND_METAINFO
 
 # The main split of Bambach et al. The other 36 videos train.
@@ -48,6 +48,7 @@ class EgoHandsDataset(BaseDataset):
     Args:
         data_root: Holds a folder for each video, with its frames and `polygons.mat`.
         split: `train`, `val` or `test`.
+        **kwargs: The arguments of mmengine's `BaseDataset`, such as `pipeline`.
     """
 
     METAINFO = HAND_METAINFO
@@ -70,7 +71,12 @@ class EgoHandsDataset(BaseDataset):
 
 @DATASETS.register_module()
 class VisorMaskDataset(BaseDataset):
-    """`ann_file` is a VISOR JSON file or a folder of them; `data_prefix.img` holds the frames."""
+    """Hand masks from VISOR, with the gloves that the hands wear.
+
+    Args:
+        ann_file: A VISOR JSON file, or a folder of them.
+        data_prefix: `dict(img=...)`, a folder that holds the frames at any depth.
+    """
 
     METAINFO = HAND_METAINFO
 
@@ -78,6 +84,6 @@ class VisorMaskDataset(BaseDataset):
         frames = []
         for path, entities in read_visor(self.ann_file, Path(self.data_prefix['img'])):
             with parsing(f'the annotation of {path}'):
-                outlines = [polygons(parts) for parts in hand_parts(entities).values()]
-                frames.append(dict(img_path=path, outlines=outlines))
+                outlines = [polygons([entity]) for entity in entities if hand_sides(entity)]
+                frames.append(dict(img_path=path, outlines=[each for each in outlines if each]))
         return frames

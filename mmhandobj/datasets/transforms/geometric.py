@@ -27,7 +27,8 @@ class ResizeToArea(BaseTransform):
     """Resizes the image alone to about `pixels`, keeping its aspect. For testing and predicting.
 
     Args:
-        multiple: Of both sides, such as a ViT's patch size.
+        pixels: The area of the result, as width times height.
+        multiple: Both sides are rounded to a multiple of this, such as a ViT's patch size.
     """
 
     def __init__(self, pixels: int, multiple: int = 1) -> None:
@@ -51,9 +52,10 @@ class RandomWarp(BaseTransform):
 
     Args:
         size: (width, height) of the result.
-        zoom: A range, where 1 gives the image the result's area.
-        stretch: The largest change of aspect.
-        degrees: The largest turn, except with `any_turn_prob`, when it is unlimited.
+        zoom: The range of the scale, where 1 gives the whole image the area of the result.
+        stretch: Limits the change of aspect ratio, to the square root of this factor either way.
+        degrees: The largest rotation.
+        any_turn_prob: The share of images that are rotated by any angle instead.
     """
 
     def __init__(
@@ -71,6 +73,7 @@ class RandomWarp(BaseTransform):
         self.any_turn_prob = any_turn_prob
 
     def _matrix(self, source: np.ndarray) -> np.ndarray:
+        """A random 2x3 affine matrix, for an image whose (width, height) is `source`."""
         target, uniform = np.array(self.size), np.random.uniform
         zoom = np.exp(uniform(*np.log(self.zoom))) * np.sqrt(target.prod() / source.prod())
         scales = zoom * self.stretch ** (uniform(-0.5, 0.5) * np.array([1, -1]))

@@ -7,7 +7,7 @@ import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
 
-from ...io.masks import read_hand_mask, read_mask_values
+from ...io.masks import HandMaskReader, MaskValue, read_mask_values
 from ...io.text import parsing
 from ...structures.pseudo_labels import IGNORE
 from ...utils.errors import InputError
@@ -29,7 +29,10 @@ def _mask_from_outlines(results: dict) -> np.ndarray:
 
 
 def within_boxes(packed: np.ndarray, boxes: np.ndarray, margin: float) -> np.ndarray:
-    """Keeps a pseudo-label around each hand box, or ignores that place if it missed the hand."""
+    """Confines a packed pseudo-label to the hand boxes, each grown by `margin` of its longer side.
+
+    Everything else becomes background. A box in which the label shows almost no hand is ignored.
+    """
     kept, regions = np.zeros_like(packed), []
     for box in boxes:
         reach = margin * (box[2:] - box[:2]).max() * np.array([-1, -1, 1, 1])
@@ -43,7 +46,7 @@ def within_boxes(packed: np.ndarray, boxes: np.ndarray, margin: float) -> np.nda
     return kept
 
 
-def _attach(results: dict, seg_map: np.ndarray) -> dict:
+def _with_seg_map(results: dict, seg_map: np.ndarray) -> dict:
     results['gt_seg_map'] = seg_map
     results['seg_fields'] = [*results.get('seg_fields', []), 'gt_seg_map']
     return results
@@ -51,22 +54,28 @@ def _attach(results: dict, seg_map: np.ndarray) -> dict:
 
 @TRANSFORMS.register_module()
 class LoadHandMask(BaseTransform):
-    """Loads a 0/1 or 0/255 mask, or a dataset's `outlines`, as 0/1.
+    """Loads a mask file, or draws a dataset's outlines, as a map with 1 on hands and 0 elsewhere.
 
-    To mmseg's own loader, 255 means "ignore".
+    mmseg's own loader would take the 255 of a black-and-white mask to mean "ignore".
 
     Args:
-        hand_values: The values that mean hand, for maps that label other things too.
+        hand_values: The grey levels, palette indices or (R, G, B) colours that mean hand, for
+            masks with more than one label. They replace the dataset's own.
     """
 
-    def __init__(self, hand_values: Sequence[int] | None = None) -> None:
+    def __init__(self, hand_values: Sequence[MaskValue] | None = None) -> None:
         self.hand_values = hand_values
+        self._reader = HandMaskReader()
+
+    def read_mask_file(self, data_info: dict) -> np.ndarray:
+        hand_values = self.hand_values or data_info.get('hand_values')
+        reader = self._reader if hand_values is None else HandMaskReader(hand_values)
+        return reader.read(data_info['seg_map_path'])
 
     def transform(self, results: dict) -> dict:
         if 'outlines' in results:
-            return _attach(results, _mask_from_outlines(results))
-        path = results['seg_map_path']
-        mask = read_hand_mask(path, self.hand_values or results.get('hand_values'))
+            return _with_seg_map(results, _mask_from_outlines(results))
+        path, mask = results['seg_map_path'], self.read_mask_file(results)
         height, width = results['ori_shape']
         if mask.shape != (height, width):
             rotated = mask.shape == (width, height)
@@ -75,7 +84,7 @@ class LoadHandMask(BaseTransform):
                 f'{path} is {mask.shape[1]}x{mask.shape[0]} but {results["img_path"]} is '
                 f'{width}x{height}; probably {cause}'
             )
-        return _attach(results, mask)
+        return _with_seg_map(results, mask)
 
 
 @TRANSFORMS.register_module()
@@ -94,4 +103,6 @@ class LoadPseudoLabel(BaseTransform):
             boxes = np.reshape(results['hand_boxes'], (-1, 4)) * scale
             packed = within_boxes(packed, boxes, results['box_margin'])
         size = results['img'].shape[1::-1]
-        return _attach(results, cv2.resize(packed, size, interpolation=cv2.INTER_NEAREST_EXACT))
+        return _with_seg_map(
+            results, cv2.resize(packed, size, interpolation=cv2.INTER_NEAREST_EXACT)
+        )

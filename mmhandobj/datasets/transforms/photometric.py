@@ -22,7 +22,7 @@ def _jitter_colour(image: np.ndarray, strength: float, hue: float) -> np.ndarray
 
 
 def _relight(image: np.ndarray, cast: float) -> np.ndarray:
-    """Another white balance and exposure curve."""
+    """Applies a random gain to each channel, and a random gamma."""
     gains, gamma = np.exp(np.random.uniform(-cast, cast, 3)), np.exp(np.random.uniform(-0.4, 0.4))
     curves = 255 * np.linspace(0, 1, 256)[:, None, None] ** gamma * gains / gains.max()
     return cv2.LUT(image, curves.round().astype(np.uint8))
@@ -47,8 +47,13 @@ class PhotometricJitter(BaseTransform):
     Args:
         strength: Brightness, contrast and saturation are scaled by 1 +- this.
         hue: The largest hue shift, as a share of the colour circle.
+        colour_prob: The share of images that get those four changes.
+        grey_prob: The share of images that become grey.
+        blur_prob: The share of images that get a Gaussian blur.
+        blur_sigma: The range of the blur's standard deviation, in pixels.
+        erasures: Rectangles to fill with noise. Each is a dict of its `prob`, the range of its
+            `area` as a share of the image, and the range of its aspect `ratio`.
         cast: Half of the images get a colour cast, of up to this much in each channel's log gain.
-        erasures: Each has a `prob`, and ranges for its `area` (a share) and aspect `ratio`.
     """
 
     def __init__(
