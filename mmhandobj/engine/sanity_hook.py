@@ -1,3 +1,5 @@
+"""Checks at the start of training and after each step."""
+
 import math
 from typing import Any
 
@@ -6,6 +8,7 @@ from mmengine.hooks import Hook
 from mmengine.registry import HOOKS
 from mmengine.runner import Runner
 
+from ..datasets.label_counts import count_labels
 from ..utils.errors import InputError
 from .checkpoint_fit_hook import bare_model
 
@@ -13,14 +16,18 @@ _MOST_UNSET = 0.2
 
 
 def _backbone_shapes(weights: dict) -> set[tuple[str, torch.Size]]:
-    """Without the prefixes of wrappers, teachers and students."""
+    """The names and shapes of the backbone's weights, without any wrapper's prefix."""
     parts = ((name.partition('backbone.')[2], value) for name, value in weights.items())
     return {(name, value.shape) for name, value in parts if name}
 
 
 @HOOKS.register_module()
 class SanityHook(Hook):
-    """Stops training that could only give a wrong model."""
+    """Logs the images and labels that training found, and stops a run that must go wrong.
+
+    That is a run with no labels, with a box head for another number of classes, with a checkpoint
+    that does not fit the backbone, or with a loss that is not finite. It takes no arguments.
+    """
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
         """Fine-tuning may start with new heads or adapters, but not with a random backbone."""
@@ -35,6 +42,12 @@ class SanityHook(Hook):
 
     def before_train(self, runner: Runner) -> None:
         model, dataset = bare_model(runner), runner.train_dataloader.dataset
+        counts = count_labels(dataset)
+        for count in counts:
+            runner.logger.info(f'Training on {count}')
+        labelled = [count for count in counts if count.labels is not None]
+        if labelled and not any(count.labels for count in labelled):
+            raise InputError(f'there is no label to train on in {labelled[0]}')
         classes = getattr(dataset, 'metainfo', {}).get('classes', ())
         for name, module in model.named_modules():
             outputs = getattr(module, 'num_classes', None)
