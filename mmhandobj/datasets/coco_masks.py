@@ -76,21 +76,34 @@ def _joined_through_a_slit(outline: np.ndarray, hole: np.ndarray) -> np.ndarray:
     return np.concatenate([outline[: at + 1], hole[start:], hole[: start + 1], outline[at:]])
 
 
+def _lies_within(ring: np.ndarray, outline: np.ndarray) -> bool:
+    contour, points = outline.astype(np.float32), ring[:: max(1, len(ring) // 16)].tolist()
+    return all(cv2.pointPolygonTest(contour, point, measureDist=True) >= -1 for point in points)
+
+
+def join_holes(rings: list[np.ndarray]) -> list[np.ndarray]:
+    """Turns (N, 2) rings, of which one inside another is a hole, into COCO's polygons.
+
+    Those have no holes, so each hole is joined to its outline by a slit of no width.
+    """
+    polygons: dict[int, np.ndarray] = {}
+    areas = [cv2.contourArea(ring.astype(np.float32)) for ring in rings]
+    for index in sorted(range(len(rings)), key=lambda index: -areas[index]):
+        ring = rings[index]
+        around = next((i for i, each in polygons.items() if _lies_within(ring, each)), None)
+        if around is None:
+            polygons[index] = ring
+        else:
+            polygons[around] = _joined_through_a_slit(polygons[around], ring)
+    return [polygons[index] for index in sorted(polygons)]
+
+
 def trace_polygons(mask: np.ndarray, min_area: float) -> list[list[float]]:
     """A polygon for each region of a 0/1 uint8 mask, to within a pixel.
 
-    COCO's polygons have no holes, so a hole is joined to its outline by a slit of no width. Regions
-    and holes of fewer than `min_area` pixels are left out.
+    Regions and holes of fewer than `min_area` pixels are left out.
     """
-    contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    rings = {
-        index: cv2.approxPolyDP(contour, 1, closed=True)[:, 0]
-        for index, contour in enumerate(contours)
-        if cv2.contourArea(contour) >= min_area
-    }
-    parents = {index: hierarchy[0, index, 3] for index, ring in rings.items() if len(ring) >= 3}
-    outlines = {index: rings[index] for index, parent in parents.items() if parent < 0}
-    for index, parent in parents.items():
-        if parent in outlines:
-            outlines[parent] = _joined_through_a_slit(outlines[parent], rings[index])
-    return [outline.ravel().tolist() for outline in outlines.values()]
+    contours = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    large = (contour for contour in contours if cv2.contourArea(contour) >= min_area)
+    rings = (cv2.approxPolyDP(contour, 1, closed=True)[:, 0] for contour in large)
+    return [each.ravel().tolist() for each in join_holes([r for r in rings if len(r) >= 3])]

@@ -9,12 +9,16 @@ from ..io.images import IMAGE_SUFFIXES, find_files
 from ..io.text import folded, parsing, read_json
 from ..structures.schema import SIDES
 from ..utils.errors import InputError
+from .coco_masks import join_holes
 
 
 def polygons(entities: list[dict]) -> list[np.ndarray]:
-    """The (N, 2) outlines of the entities."""
-    segments = (segment for entity in entities for segment in entity['segments'])
-    return [np.array(segment, np.float32).reshape(-1, 2) for segment in segments if len(segment)]
+    """The (N, 2) polygons of the entities. In VISOR, a segment inside another is a hole."""
+    found = []
+    for entity in entities:
+        segments = (segment for segment in entity['segments'] if len(segment))
+        found += join_holes([np.array(each, np.float32).reshape(-1, 2) for each in segments])
+    return found
 
 
 def hand_sides(entity: dict) -> tuple[str, ...]:

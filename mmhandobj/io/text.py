@@ -1,6 +1,7 @@
 """Reading annotation and list files, with errors that name them."""
 
 import json
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ def parsing(place: str | Path) -> Iterator[None]:
         raise
     except UnicodeDecodeError:
         raise InputError(f'{place}: not UTF-8 text; save it as UTF-8') from None
+    except json.JSONDecodeError as error:
+        raise InputError(f'{place}: not valid JSON ({error})') from None
     except RecursionError:
         raise InputError(f'{place}: its lists or objects are nested too deeply to read') from None
     except KeyError as error:
@@ -46,8 +49,8 @@ def read_lines(path: str | Path) -> list[tuple[int, str]]:
 
 
 def folded(value: Any) -> str:
-    """The text of a name without outer spaces or letter case, for comparing it."""
-    return str(value).strip().casefold()
+    """The text of a name with plain single spaces and no letter case, for comparing it."""
+    return ' '.join(unicodedata.normalize('NFKC', str(value)).casefold().split())
 
 
 def or_none(value: Any) -> Any:

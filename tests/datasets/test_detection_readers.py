@@ -162,8 +162,15 @@ def test_visor_shares_out_gloves_that_are_on_both_hands(arms, gloves, hands):
     assert {(box.object_id, box.wearer) for box in found} == {(pan.id, True)}
 
 
+def test_a_visor_segment_inside_another_is_a_hole():
+    squares = [[[a, a], [b, a], [b, b], [a, b]] for a, b in ((10, 30), (0, 40), (18, 22))]
+    (hand,) = visor_boxes([dict(id=1, name='left hand', segments=squares)])
+    row = decode_segmentation(hand.segmentation, (50, 50))[20]
+    assert row[[5, 14, 20, 26, 35, 45]].tolist() == [1, 0, 1, 0, 1, 0]
+
+
 def test_a_visor_hand_that_touches_the_other_holds_no_object():
-    hands = entity('left hand', 0, in_contact_object='right hand'), entity('right hand', 5)
+    hands = entity('left hand', 0, in_contact_object='Right\xa0hand'), entity('Right\xa0hand', 5)
     assert [box.contact for box in visor_boxes(list(hands))] == ['self', None]
 
 

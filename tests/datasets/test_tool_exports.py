@@ -249,6 +249,8 @@ def test_yolo_class_files_that_do_not_fit_are_named(tmp_path):
         yolo(tmp_path, row(BOX) | {'classes.txt': 'cup'})
     with pytest.raises(InputError, match=r'classes\.txt and .*obj\.names list different classes'):
         yolo(tmp_path, {'obj.names': 'hand'})
+    with pytest.raises(InputError, match=r'classes\.txt: it is empty'):
+        yolo(tmp_path, {'classes.txt': ''})
 
 
 def test_yolo_labels_that_match_no_image_are_named(tmp_path):

@@ -60,7 +60,7 @@ def _hands(entities: list[dict]) -> list[tuple[Box, Any]]:
 
 def visor_boxes(entities: list[dict]) -> list[Box]:
     """The hands, and the entities that they touch. Other entities are background."""
-    visible = [entity for entity in entities if polygons([entity])]
+    visible = [entity for entity in entities if any(map(len, entity['segments']))]
     by_id = {entity['id']: entity for entity in visible}
     hands, objects = [], {}
     for hand, touched in _hands(visible):

@@ -18,6 +18,10 @@ _NOT_LABELS = re.compile(r'classes|labels|train|val|valid|test|readme.*', re.IGN
 
 def _read_class_file(path: Path) -> dict:
     """Ultralytics' settings, or a list of names in that form. Other YAML files give nothing."""
+    if path.stem.lower() in ('classes', 'obj', 'data') and not path.read_bytes().strip():
+        raise InputError(
+            f"{path}: it is empty; list the classes there, or set the dataset's `names`"
+        )
     if path.suffix.lower() not in ('.yaml', '.yml'):
         return dict(names=dict(enumerate(line for _, line in read_lines(path))))
     with parsing(path):
