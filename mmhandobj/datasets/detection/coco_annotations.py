@@ -119,7 +119,7 @@ def _join_rectangles_and_polygons(boxes: list[Box]) -> list[Box]:
         }
         if overlaps:
             polygons_of[max(overlaps, key=overlaps.__getitem__)].append(polygon)
-    joined = set()
+    joined: set[int] = set()
     for index, polygons in polygons_of.items():
         outline = [part for polygon in polygons for part in polygon.segmentation]
         if box_iou(segmentation_corners(outline), rectangles[index].corners) >= 0.5:
