@@ -18,7 +18,7 @@ PAGES = [REPO / 'README.md', *sorted((REPO / 'docs').rglob('*.md'))]
 GUIDES = [
     'README',
     *(f'docs/{name}' for name in ('inputs', 'predict', 'export', 'adapt')),
-    *(f'docs/{name}' for name in ('training', 'uma', 'detection', 'background_mixup')),
+    *(f'docs/{name}' for name in ('training', 'datasets', 'uma', 'detection', 'background_mixup')),
 ]
 # They install, download, or need files that cannot be made here.
 NOT_RUN = ('make ', 'pip ', 'mmhandobj fetch', 'mmhandobj convert')
@@ -28,6 +28,7 @@ NOT_RUN = ('make ', 'pip ', 'mmhandobj fetch', 'mmhandobj convert')
 def workplace(demo_dir, scenes_dir, tmp_path, monkeypatch):
     frames = [read_image(path) for path in list_images(demo_dir / 'data/source/train')[:12]]
     write_video(tmp_path / 'my_video.mp4', frames)
+    write_video(tmp_path / 'my_room.mp4', [read_image(scenes_dir / 'backgrounds/0.png')])
     write_image(tmp_path / 'frame.jpg', frames[0])
     shutil.copytree(scenes_dir, tmp_path / 'data/lab', ignore=shutil.ignore_patterns('overfit'))
     shutil.copy(scenes_dir / 'train.json', tmp_path / 'data/lab/test.json')

@@ -44,7 +44,9 @@ def _count_boxes(dataset: BaseDataset) -> tuple[int, str]:
         for index in range(len(dataset))
         for instance in dataset.get_data_info(index).get('instances', ())
     )
-    counts = Counter(None if each.get('ignore_flag') else each['bbox_label'] for each in instances)
+    counts = Counter(
+        None if each.get('ignore_flag') else each.get('bbox_label', -1) for each in instances
+    )
     ignored, classes = counts.pop(None, 0), dataset.metainfo.get('classes') or ()
     by_class = ', '.join(f'{counts[index]} {name}' for index, name in enumerate(classes))
     return counts.total(), f'boxes: {by_class}' + (f'; {ignored} ignored regions' * bool(ignored))
