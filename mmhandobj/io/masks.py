@@ -67,7 +67,9 @@ def _meaningful_pixels(mask: Image.Image) -> np.ndarray:
 def _label_values(pixels: np.ndarray, is_index_map: bool) -> list[MaskValue]:
     """The values other than 0 that are labels, and not soft edges or JPEG noise."""
     is_colour = pixels.ndim == 3
-    codes = (pixels @ np.array([65536, 256, 1], np.float32) if is_colour else pixels).astype(np.float32)
+    codes = pixels.astype(np.float32)  # which holds a 24-bit colour exactly
+    if is_colour:
+        codes = codes @ np.array([65536, 256, 1], np.float32)
 
     def decoded(codes: np.ndarray) -> list:
         numbers = codes.astype(int).tolist()
