@@ -17,7 +17,7 @@ REPO = Path(__file__).parent.parent
 PAGES = [REPO / 'README.md', *sorted((REPO / 'docs').rglob('*.md'))]
 GUIDES = [
     'README',
-    *(f'docs/{name}' for name in ('inputs', 'predict', 'export', 'adapt')),
+    *(f'docs/{name}' for name in ('inputs', 'predict', 'track', 'export', 'adapt')),
     *(f'docs/{name}' for name in ('training', 'datasets', 'uma', 'detection', 'background_mixup')),
 ]
 # They install, download, or need files that cannot be made here.

@@ -19,6 +19,7 @@ COMMANDS = (
     'train',
     'test',
     'predict',
+    'track',
     'adapt',
     'export',
     'backgrounds',

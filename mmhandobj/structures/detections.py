@@ -14,12 +14,14 @@ class Detection:
         score: The model's confidence, from 0 to 1.
         label: The name of its class.
         mask: (H, W) bool at the frame's size.
+        track: An id that lasts over frames. Only tracking gives one.
     """
 
     bbox: tuple[float, float, float, float]
     score: float
     label: str = 'object'
     mask: np.ndarray | None = None
+    track: int | None = None
 
 
 @dataclass(kw_only=True)

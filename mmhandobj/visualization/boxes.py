@@ -1,6 +1,5 @@
-"""Drawing boxes, with each hand's side, contact state and link."""
+"""Drawing every box with its side, contact state and link, to inspect labels or predictions."""
 
-import zlib
 from collections.abc import Sequence
 
 import cv2
@@ -8,13 +7,7 @@ import numpy as np
 
 from ..structures.detections import Detection, Hand
 from .layout import put_label
-
-_COLOURS = dict(left=(255, 150, 40), right=(70, 70, 255), hand=(120, 220, 0), object=(0, 210, 255))
-_OTHER_COLOURS = ((255, 120, 255), (255, 230, 80), (60, 140, 255))
-
-
-def _colour(name: str) -> tuple[int, int, int]:
-    return _COLOURS.get(name) or _OTHER_COLOURS[zlib.crc32(name.encode()) % len(_OTHER_COLOURS)]
+from .shapes import colour_of, tint
 
 
 def _centre(detection: Detection) -> tuple[int, int]:
@@ -33,7 +26,9 @@ def draw_boxes(
         if isinstance(detection, Hand):
             name, contact, link = detection.side or name, detection.contact, detection.object_index
         x1, y1, x2, y2 = map(round, detection.bbox)
-        colour = _colour(name)
+        colour = colour_of(name)
+        if detection.mask is not None:
+            tint(picture, detection.mask, colour)
         cv2.rectangle(picture, (x1, y1), (x2, y2), colour, thickness)
         if link is not None:
             ends = _centre(detection), _centre(objects[link])

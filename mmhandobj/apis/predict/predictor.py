@@ -12,6 +12,7 @@ from mmengine.config import Config
 from mmengine.dataset import pseudo_collate
 
 from ...models.loading import load_model
+from ...models.roi_heads.attribute_head import HandAttributeHead
 from ...models.segmentors import HandSegmentor
 from ...models.streamlining import replica, streamline
 from ...structures.data_samples import to_frame_result
@@ -58,6 +59,15 @@ class Predictor:
     def foreground_classes(self) -> tuple[str, ...]:
         """The classes, without a segmentor's first one, which is the background."""
         return self.classes[1:] if self.kind == 'segmentor' else self.classes
+
+    @property
+    def knows_sides_and_contact(self) -> bool:
+        """Whether it is a detector that was trained on both of those labels."""
+        model = getattr(self.model, 'predicting_model', self.model)
+        if hasattr(model, 'learned'):
+            return model.learned.sides and model.learned.contacts
+        heads = (each for each in model.modules() if isinstance(each, HandAttributeHead))
+        return any(head.learned[:2].all() for head in heads)
 
     def _pack(self, image: np.ndarray) -> dict:
         item = self._loaded.pack(image)

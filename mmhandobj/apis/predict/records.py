@@ -5,6 +5,7 @@ from ...structures.frame import Frame
 from ...structures.frame_result import FrameResult
 from ...structures.run_lengths import encode_mask
 from ...structures.schema import CLASSES
+from ...structures.tracked_result import TrackedResult
 
 
 def _rounded(value: float | None, digits: int) -> float | None:
@@ -41,8 +42,12 @@ def _hand_record(hand: Hand) -> dict:
 
 def detection_record(result: FrameResult) -> dict:
     """A detector's whole line. Any further classes are objects with a `label`."""
-    return dict(
-        frame_record(result.frame),
-        hands=[_hand_record(hand) for hand in result.hands],
-        objects=[_box_record(detection) for detection in result.objects],
-    )
+    hands, objects = [*map(_hand_record, result.hands)], [*map(_box_record, result.objects)]
+    line = frame_record(result.frame)
+    if isinstance(result, TrackedResult):
+        line |= {side: hand.state for side, hand in result.states.items()}
+        line |= {f'{side}_object': hand.held for side, hand in result.states.items()}
+        line['interpolated'] = result.interpolated
+        for record, found in zip(hands + objects, [*result.hands, *result.objects], strict=True):
+            record['track'] = found.track
+    return dict(line, hands=hands, objects=objects)
