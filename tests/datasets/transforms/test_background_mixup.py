@@ -25,6 +25,13 @@ def quarter_mix(backgrounds):
     return BackgroundMixUp(backgrounds, alpha=3e12, beta=1e12, prob=1)
 
 
+def build_loader(dataset, workers, seed):
+    # Forked, because a worker that starts afresh could not import this file.
+    start = dict(multiprocessing_context='fork') if workers else {}
+    cfg = dict(dataset=dataset, sampler=None, num_workers=workers, **start)
+    return Runner.build_dataloader(cfg, seed=seed)
+
+
 def draw_lambda(mix):
     return 1 - mix(dict(img=np.zeros((1, 1, 3), np.float32)))['img'][0, 0, 0] / 200
 
@@ -137,8 +144,7 @@ def test_ranks_workers_and_epochs_go_through_all_files_and_a_seed_repeats_it(
         monkeypatch.setattr(background_pool, 'get_dist_info', lambda: (rank, 2))
         np.random.seed(seed)
         torch.manual_seed(seed)
-        cfg = dict(dataset=Numbers(numbered, 10, **options), sampler=None, num_workers=workers)
-        loader = Runner.build_dataloader(cfg, seed=seed)
+        loader = build_loader(Numbers(numbered, 10, **options), workers, seed)
         return [batch[0] for _ in range(3) for batch in loader]
 
     first_rank, second_rank = (three_epochs(0, rank, reuse=1) for rank in (0, 1))
@@ -166,8 +172,7 @@ def test_workers_ranks_and_epochs_draw_differently_and_reproducibly(
         np.random.seed(seed)
         torch.manual_seed(seed)
         dataset = Lambdas(BackgroundMixUp(backgrounds, prob=1))
-        cfg = dict(dataset=dataset, sampler=None, num_workers=workers)
-        loader = Runner.build_dataloader(cfg, seed=seed)
+        loader = build_loader(dataset, workers, seed)
         return [batch[0] for _ in range(2) for batch in loader]
 
     assert two_epochs(0, 0) == two_epochs(0, 0)
