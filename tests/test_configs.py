@@ -6,6 +6,7 @@ import pytest
 import torch
 from mmengine import load
 from mmengine.dataset import Compose
+from mmengine.infer import BaseInferencer
 from mmengine.registry import DefaultScope
 from support import build, changed_parts, weights
 
@@ -39,6 +40,11 @@ def test_a_metafile_lists_its_folder(file):
     assert listed == {
         f'configs/{file.parent.name}/{path.name}' for path in file.parent.glob('*.py')
     }
+
+
+def test_the_model_index_lists_every_config():
+    listed = BaseInferencer.list_models('mmhandobj')
+    assert sorted(listed) == sorted(path.stem for path in CONFIGS if path.parent.name != 'demo')
 
 
 @pytest.mark.parametrize(

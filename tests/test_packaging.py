@@ -21,7 +21,8 @@ def run(*command, **options):
 def test_an_install_from_git_trains_and_predicts_outside_the_checkout(demo_dir, tmp_path):
     site = tmp_path / 'site'
     run(sys.executable, '-m', 'pip', 'install', '--no-deps', '-t', site, f'git+{REPO.as_uri()}')
-    assert (site / 'mmhandobj/configs/demo/source.py').is_file()
+    assert (site / 'mmhandobj/.mim/configs/demo/source.py').is_file()
+    assert (site / 'mmhandobj/.mim/model-index.yml').is_file()
     options = 'train_cfg.max_epochs=1', f'train_dataloader.dataset.data_root={demo_dir}/data/source'
     command = site / 'bin/mmhandobj', 'train', 'configs/demo/source.py', '--cfg-options', *options
     run(*command, cwd=tmp_path, env={**os.environ, 'PYTHONPATH': str(site)})
@@ -34,7 +35,7 @@ def test_an_install_from_git_trains_and_predicts_outside_the_checkout(demo_dir, 
 def test_every_imported_library_is_declared():
     declared = re.findall(r'"([\w-]+)[<>=;"]', (REPO / 'pyproject.toml').read_text())
     other_names = {'PIL': 'pillow', 'cv2': 'opencv-python', 'mmcv': 'mmcv-lite'}
-    other_names['mmseg'] = 'mmsegmentation'
+    other_names |= dict(mmseg='mmsegmentation', yaml='pyyaml')
     imported = set()
     for file in (REPO / 'mmhandobj').rglob('*.py'):
         for node in ast.walk(ast.parse(file.read_text(encoding='utf-8'))):

@@ -1,6 +1,7 @@
-"""`_base_ = 'package::...'` knows a fixed list of packages. This adds `mmhandobj::`."""
+"""`_base_ = 'package::...'` and `list_models` know a fixed list of packages. This adds ours."""
 
 from mmengine.config import Config
+from mmengine.config.utils import MODULE2PACKAGE
 
 from ..utils.paths import CONFIG_DIR
 
@@ -8,6 +9,7 @@ PREFIX = 'mmhandobj::'
 
 
 def apply() -> None:
+    MODULE2PACKAGE['mmhandobj'] = 'mmhandobj'
     locate = Config._get_cfg_path
 
     def locate_base(base: str, including_file: str) -> tuple[str, str | None]:

@@ -1,0 +1,13 @@
+Import:
+  - configs/ablation/metafile.yml
+  - configs/adapt/metafile.yml
+  - configs/background_mixup/metafile.yml
+  - configs/baselines/metafile.yml
+  - configs/bayesian/metafile.yml
+  - configs/beyond/metafile.yml
+  - configs/finetune/metafile.yml
+  - configs/hand_object/metafile.yml
+  - configs/paper/metafile.yml
+  - configs/semi_supervised/metafile.yml
+  - configs/uma/metafile.yml
+  - configs/zoo/metafile.yml
