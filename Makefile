@@ -6,7 +6,7 @@ CONDA ?= micromamba
 # `make test CONSTRAINTS=` takes whatever pip resolves today.
 CONSTRAINTS ?= constraints.txt
 
-.PHONY: install demo lint test test-floors test-latest constraints
+.PHONY: install demo lint test test-floors test-latest gpu-check constraints
 
 # Slim servers lack the libGL that opencv-python needs; the headless build of its version does not.
 define ensure_opencv
@@ -57,6 +57,12 @@ test-latest:
 	$(call ensure_opencv,$(LATEST_ENV))
 	$(LATEST_ENV)/bin/pytest 'tests/test_docs.py::test_a_guide_runs[README]'
 	$(LATEST_ENV)/bin/mmhandobj demo --out $(LATEST_ENV)/demo
+
+# The tests that run on CUDA, with a few steps of each paper-size network, and then the benchmark.
+gpu-check: install
+	$(VENV)/bin/python -c 'import torch; print(torch.cuda.get_device_name())'
+	$(VENV)/bin/pytest -k cuda
+	$(VENV)/bin/mmhandobj benchmark
 
 constraints:
 	$(PYTHON) -m venv .venv-pip
