@@ -11,7 +11,7 @@ from torch import nn
 
 from ..structures.format_version import FORMAT_VERSION
 from ..utils.errors import InputError
-from .plain_data import load_plain_data
+from .plain_data import load_from_plain_pickle
 from .published import PUBLISHED, ZOO, check_version, checkpoint_path, load_from_published
 
 
@@ -22,7 +22,7 @@ def read_checkpoint(path: str | Path) -> dict:
     if re.match(PUBLISHED, str(path)):
         return load_from_published(str(path))
     try:
-        checkpoint = load_plain_data(str(path), 'cpu')
+        checkpoint = load_from_plain_pickle(str(path), 'cpu')
     except (
         pickle.UnpicklingError,
         EOFError,

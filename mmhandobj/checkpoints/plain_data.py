@@ -28,7 +28,7 @@ class _Unpickler(pickle.Unpickler):
         return allowed[key]
 
 
-def load_plain_data(filename: str, map_location: Any = None) -> dict:
+def load_from_plain_pickle(filename: str, map_location: Any = None) -> dict:
     """`torch.load`, for tensors, arrays, plain values and mmengine's log buffers only."""
     path = Path(filename).expanduser()
     if TORCH_TAKES_NAMED_GLOBALS:
@@ -41,9 +41,9 @@ def load_plain_data(filename: str, map_location: Any = None) -> dict:
 
 @contextmanager
 def plain_data_only() -> Iterator[None]:
-    """Within this block, mmengine reads every local checkpoint with `load_plain_data`."""
+    """Within this block, mmengine reads every local checkpoint with `load_from_plain_pickle`."""
     previous = CheckpointLoader._schemes['']
-    CheckpointLoader.register_scheme('', load_plain_data, force=True)
+    CheckpointLoader.register_scheme('', load_from_plain_pickle, force=True)
     try:
         yield
     finally:

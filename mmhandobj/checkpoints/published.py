@@ -83,7 +83,7 @@ def _is_ours(name: str) -> bool:
 
 
 @CheckpointLoader.register_scheme(PUBLISHED)
-def _load_for_mmengine(name: str, map_location: object = None) -> dict:
+def load_from_safetensors(name: str, map_location: object = None) -> dict:
     """Serves `load_from`. Other people's files go to the loader that mmengine would have used."""
     if _is_ours(name):
         return load_from_published(name)

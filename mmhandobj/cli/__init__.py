@@ -8,6 +8,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from ..checkpoints import plain_data_only
@@ -46,6 +47,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     # Otherwise each garbage collection would scan the million objects that the imports made.
     gc.freeze()
     parser = argparse.ArgumentParser(prog='mmhandobj', description='Hands in first-person video.')
+    parser.add_argument('--version', action='version', version=f'%(prog)s {version("mmhandobj")}')
     subparsers = parser.add_subparsers(required=True, metavar='COMMAND')
     for name in COMMANDS:
         command = importlib.import_module(f'.{name}', __name__)

@@ -47,6 +47,9 @@ def add_launcher_arguments(parser: argparse.ArgumentParser) -> None:
 def add_runner_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_arguments(parser)
     parser.add_argument('--work-dir', help='for logs and checkpoints (default: work_dirs/CONFIG)')
+    parser.add_argument(
+        '--verbose', action='store_true', help='also print the config and the environment'
+    )
     add_device_argument(parser)
     add_launcher_arguments(parser)
 
@@ -55,7 +58,7 @@ def runner_config(args: argparse.Namespace) -> Config:
     """The config that the flags of `add_runner_arguments` describe."""
     os.environ.setdefault('LOCAL_RANK', str(args.local_rank))
     cfg = load_config(args.config, args.cfg_options, args.work_dir)
-    cfg.launcher = args.launcher
+    cfg.launcher, cfg.short_console = args.launcher, not args.verbose
     return cfg
 
 

@@ -3,6 +3,7 @@
 import argparse
 
 from ..apis import run_training
+from ..apis.train.runs import add_hook
 from ..utils.errors import InputError
 from .options import add_runner_arguments, runner_config
 
@@ -33,4 +34,5 @@ def run(args: argparse.Namespace) -> None:
         if 'base_batch_size' not in cfg.get('auto_scale_lr', {}):
             raise InputError('--auto-scale-lr needs auto_scale_lr.base_batch_size in the config')
         cfg.auto_scale_lr.enable = True
+    add_hook(cfg, 'ProgressBarHook')
     run_training(cfg, resume=True if args.resume == 'auto' else args.resume or False)

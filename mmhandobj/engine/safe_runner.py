@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mmengine.dist import master_only
+from mmengine.logging import MMLogger
 from mmengine.registry import RUNNERS
 from mmengine.runner import IterBasedTrainLoop, Runner
 from torch import nn
@@ -14,6 +15,7 @@ from torch.utils.data import DataLoader
 from ..checkpoints import plain_data_only
 from ..models.box_precision import extract_rois_in_fp32
 from ..structures.format_version import FORMAT_VERSION
+from .console import shorten_console
 from .safe_saving import ATOMIC_BACKEND, record_config
 
 _SAFE_TYPES = dict(
@@ -58,12 +60,20 @@ class SafeRunner(Runner):
     - Images are loaded upright, and an unreadable one is named.
     - Resuming an iteration-based loop does not load the past batches.
     - RoIs stay in fp32 under autocast.
+
+    With `short_console = True` in the config, the long dumps go to the log file only.
     """
 
     @master_only
     def dump_config(self) -> None:
         source = Path(self.cfg.filename or f'{self.timestamp}.py')
         record_config(self.cfg, source, Path(self.work_dir))
+
+    def build_logger(self, *args: Any, **kwargs: Any) -> MMLogger:
+        logger = super().build_logger(*args, **kwargs)
+        if self.cfg.get('short_console'):
+            shorten_console(logger)
+        return logger
 
     def register_hook(self, hook: Any, priority: Any = None) -> None:
         super().register_hook(with_safe_types(hook), priority)

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Generator, Iterable
 from typing import TypeVar
 
@@ -16,5 +17,7 @@ def with_progress(
         yield from items
         return
     columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+    # Printed lines go above the bar, unless standard output leads to a file or a pipe.
+    shared = sys.stdout.isatty()
+    with Progress(*columns, console=console, transient=True, redirect_stdout=shared) as progress:
         yield from progress.track(items, total)

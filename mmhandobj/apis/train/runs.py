@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,10 @@ from mmengine.registry import RUNNERS, init_default_scope
 from mmengine.runner import Runner
 
 from ...checkpoints import plain_data_only, read_checkpoint
-from ...engine import SafeRunner
+from ...engine import ProgressBarHook, SafeRunner
 from ...io.atomic import remove_partial_files
 from ...io.images import natural_key
+from ...io.output_folder import locked
 from ...utils.config_parts import apply_options
 from ...utils.errors import InputError
 from ...utils.paths import CONFIG_DIR
@@ -88,12 +89,14 @@ def latest_checkpoint(work_dir: str | Path) -> Path | None:
 
 
 def add_hook(cfg: Config, name: str, **options: object) -> None:
-    cfg.custom_hooks = [*(cfg.get('custom_hooks') or []), dict(type=name, **options)]
+    """Adds a custom hook, in place of any of its type that a run's saved config brings along."""
+    others = [hook for hook in cfg.get('custom_hooks') or [] if hook.get('type') != name]
+    cfg.custom_hooks = [*others, dict(type=name, **options)]
 
 
-def run_training(cfg: Config, resume: bool | str = False) -> Runner:
-    """Trains. `resume` is a checkpoint, or True for the work directory's latest, if it has one."""
-    cfg, latest = copy.deepcopy(cfg), latest_checkpoint(cfg.work_dir)
+def _choose_start(cfg: Config, resume: bool | str) -> None:
+    """Sets `resume` and `load_from`, and refuses to train over an earlier run."""
+    latest = latest_checkpoint(cfg.work_dir)
     if cfg.get('resume') and not resume:
         resume = cfg.get('load_from') or True
     if isinstance(resume, str) or (resume and latest):
@@ -104,14 +107,32 @@ def run_training(cfg: Config, resume: bool | str = False) -> Runner:
         )
     else:
         cfg.resume = False  # or `load_from` would be resumed from, epoch count and all
+
+
+def run_training(cfg: Config, resume: bool | str = False) -> Runner:
+    """Trains. `resume` is a checkpoint, or True for the work directory's latest, if it has one.
+
+    The work directory is locked meanwhile, so that a second run cannot write there.
+    """
+    cfg, work_dir = copy.deepcopy(cfg), Path(cfg.work_dir)
+    _choose_start(cfg, resume)
     _require_checkpoint(cfg.get('load_from'))
     add_hook(cfg, 'SanityHook')
     if cfg.resume:
         add_hook(cfg, 'CheckpointFitHook')
-    with naming_typos(cfg), plain_data_only():
+    is_distributed = cfg.get('launcher', 'none') != 'none'
+    with naming_typos(cfg), plain_data_only(), ExitStack() as stack:
+        if not is_distributed:
+            stack.enter_context(locked(work_dir))
         runner = build_runner(cfg)
-        if resume and runner.rank == 0:
-            remove_partial_files(Path(cfg.work_dir))
+        if runner.rank == 0:
+            if is_distributed:  # ranks are known only once the runner has joined the others
+                stack.enter_context(locked(work_dir))
+            if resume or cfg.resume:
+                remove_partial_files(work_dir)
+        for hook in runner.hooks:
+            if isinstance(hook, ProgressBarHook):
+                stack.callback(hook.close)
         runner.train()
     return runner
 
