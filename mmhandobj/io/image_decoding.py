@@ -1,5 +1,6 @@
 """Decoding image files: photos, the pages of a TIFF and the frames of an animation."""
 
+import itertools
 import re
 import struct
 import threading
@@ -14,6 +15,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from pillow_heif import HeifImageFile
 
 from ..utils.errors import InputError
+from .hdr import as_sdr
 from .orientation import Orientation
 from .pixels import MAX_PIXELS, check_size, to_8_bits
 
@@ -61,19 +63,27 @@ def naming_errors(name: str | Path) -> Iterator[None]:
         raise InputError(f'{name}: not a readable image ({cause})') from None
 
 
+def _tiff_pages(image: Image.Image) -> list[int]:
+    pages: list[int] = []
+    for page in itertools.count():
+        try:
+            image.seek(page)
+        except EOFError:
+            break
+        except _PILLOW_ERRORS:  # a cut-off file; reading this page will name it
+            return [*pages, page]
+        if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
+            pages.append(page)
+    return pages
+
+
 def page_numbers(image: Image.Image) -> list[int]:
     """The positions, for `Image.seek`, of the pictures in a file. Previews do not count."""
+    if image.format == 'TIFF':
+        return _tiff_pages(image) or [0]
     count = getattr(image, 'n_frames', 1)
-    if count == 1 or image.format == 'MPO':  # a phone's JPEG, with its preview or gain map
-        return [image.tell()]
-    if image.format != 'TIFF':
-        return list(range(count))
-
-    def is_preview(page: int) -> bool:
-        image.seek(page)
-        return bool(image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1)
-
-    return [page for page in range(count) if not is_preview(page)] or [0]
+    # An MPO is a phone's JPEG, with its preview or its gain map.
+    return [image.tell()] if count == 1 or image.format == 'MPO' else list(range(count))
 
 
 def pending_orientation(image: Image.Image) -> Orientation:
@@ -129,4 +139,6 @@ def decode_page(image: Image.Image, path: str | Path) -> np.ndarray:
         pixels = _opencv_pixels(path, image.tell())
     else:
         pixels = _pillow_pixels(image)
+    if colours := image.info.get('nclx_profile'):  # a HEIC's
+        pixels = as_sdr(pixels, colours['transfer_characteristics'], colours['color_primaries'])
     return orientation.apply(pixels)

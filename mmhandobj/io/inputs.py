@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..utils.errors import InputError
 from .image_decoding import naming_errors, open_with_pillow
 from .images import IMAGE_SUFFIXES, natural_key, walk_files
-from .videos import VIDEO_SUFFIXES, holds_video
+from .videos import VIDEO_SUFFIXES, holds_video, whole_frames
 
 Kind = Literal['image', 'video', 'unsupported']
 
@@ -37,6 +37,8 @@ def _kind_by_content(path: str) -> Kind | None:
         if b'\0' not in file.read(4096):  # text, which FFmpeg might follow as a playlist
             return None
     with suppress(InputError), naming_errors(path), open_with_pillow(path) as image:
+        if image.format == 'JPEG' and whole_frames(path) > 1:  # Motion JPEG
+            return 'video'
         if image.format in _IMAGE_FORMATS:
             return 'image'
     return 'video' if holds_video(path) else None

@@ -5,6 +5,7 @@ vary. Where the file is also damaged at the gap, the count skips the frames that
 """
 
 import bisect
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -16,8 +17,11 @@ _NEAR = 1
 _LATE_FRAMES = 4
 # Bytes between two Matroska or FLV packets. More than this were passed over as unreadable.
 _PACKET_HEADERS = 128
-# A transport stream that kept its rate for this many frames does not then pause by itself.
-_STEADY_FRAMES = 10
+_AVI_CHUNK_HEADER = 8
+# These formats can lose a part without a trace. After `_STEADY_FRAMES` at a constant rate, a pause
+# of at least so many frames is taken for such a loss.
+_LOST_FROM, _STEADY_FRAMES = dict(mpeg=1, mpegts=5, asf=5, flv=5), 10
+_TRANSPORT_PACKET_SIZES = (188, 192, 204)
 
 
 class TimedFrame(NamedTuple):
@@ -45,6 +49,9 @@ class Decoder:
         self._stream, self._period = stream, 1 / frame_rate(stream)
         self._damage: deque[Fraction] = deque(maxlen=100)  # the latest timestamps with damage
         self._first_damage: Fraction | None = None
+        # Where the container says that packets are missing. It says so at a join too.
+        self._breaks: deque[Fraction] = deque(maxlen=100)
+        self._starts_at_keyframe: bool | None = None
         self._undecoded: list[Fraction] = []  # the timestamps of packets without a frame yet
         self._origin = (stream.start_time or 0) * stream.time_base
         self._position = self._origin  # the timestamp of the last packet
@@ -69,8 +76,8 @@ class Decoder:
                         self._damage.append(self._position)
                     start, size = packet.pos, 0
                 size += packet.size
-                if packet.pts is not None:
-                    end = (packet.pts + (packet.duration or 0)) * packet.time_base
+                if (ticks := packet.dts if packet.pts is None else packet.pts) is not None:
+                    end = (ticks + (packet.duration or 0)) * packet.time_base
                     self._end = max(self._end, end)
                 if packet.stream.index == self._stream.index and packet.size:
                     yield packet
@@ -100,13 +107,25 @@ class Decoder:
             self._note_damage(self._position)
             return []
 
+    def _avi_index(self) -> dict[int, int]:
+        """The timestamp at each position. FFmpeg counts an AVI's packets, also after a loss."""
+        entries = self._stream.index_entries if container_is(self._stream, 'avi') else []
+        return {entry.pos + _AVI_CHUNK_HEADER: entry.timestamp for entry in entries}
+
     def _frames(self) -> Iterator[Any]:
+        indexed = self._avi_index()
         for packet in self._packets():
+            if self._starts_at_keyframe is None:
+                self._starts_at_keyframe = packet.is_keyframe
+            if packet.pos in indexed and packet.dts != indexed[packet.pos]:
+                packet.pts = packet.dts = indexed[packet.pos]
+                self._damage.append(packet.dts * packet.time_base)
+                self._end = max(self._end, (packet.dts + 1) * packet.time_base)
             if packet.pts is not None and not packet.is_discard:
                 self._position = packet.pts * packet.time_base
                 bisect.insort(self._undecoded, self._position)
             if packet.is_corrupt:
-                self._note_damage(self._position)
+                self._breaks.append(self._position)
                 if (packet.pos or 0) + packet.size >= self._stream.container.size:
                     continue  # decoding this stump could cost the frames that are still in flight
             yield from self._decoded(packet)
@@ -139,10 +158,18 @@ class Decoder:
         del self._undecoded[:passed]
         if container_is(self._stream, 'mov') and not frame.interlaced_frame:
             return undecoded  # its index lists every frame
-        damaged = any(before - _NEAR <= each <= after + _NEAR for each in self._damage)
-        if damaged or (steady and container_is(self._stream, 'mpegts', 'mpeg')):
-            return max(0, round((after - before) / self._period) - 1)
-        return 0
+        missing = max(0, round((after - before) / self._period) - 1)
+        if steady and missing >= _LOST_FROM.get(self._stream.container.format.name, math.inf):
+            return missing
+        marks = (*self._damage, *self._breaks)
+        return missing and missing * any(before - _NEAR <= m <= after + _NEAR for m in marks)
+
+    def _find_origin(self, first: Fraction) -> None:
+        """Time starts at the first frame, unless frames before it could not be decoded."""
+        if first > self._origin and not self._starts_at_keyframe:
+            self._note_damage(self._origin)
+        if first < self._origin or self._first_damage is None:
+            self._origin = first
 
     def __iter__(self) -> Iterator[TimedFrame]:
         number, steady, time = -1, 0, -self._period
@@ -150,10 +177,13 @@ class Decoder:
         for timestamp, frame in self._in_order(self._frames()):
             if timestamp is None:
                 timestamp = previous + self._period
-            if not self._read and (self._first_damage is None or timestamp < self._origin):
-                self._origin, previous = timestamp, timestamp - self._period
-            # Timestamps start again where two recordings were joined.
-            step = timestamp - previous if timestamp > previous else self._period
+            if not self._read:
+                self._find_origin(timestamp)
+                previous = self._origin - self._period
+            step = timestamp - previous
+            if step <= 0:  # timestamps start again where two recordings were joined
+                step = self._period
+                self._breaks = deque((t for t in self._breaks if abs(t - previous) > _NEAR), 100)
             lost = self._lost_between(previous, timestamp, steady >= _STEADY_FRAMES, frame)
             if lost or frame.is_corrupt:
                 self._note_damage(previous + self._period if lost else timestamp)
@@ -164,22 +194,26 @@ class Decoder:
 
     def _is_cut_off(self) -> bool:
         stream = self._stream
-        if container_is(stream, 'mov', 'avi'):
+        if container_is(stream, 'mpegts'):
+            return all(stream.container.size % size for size in _TRANSPORT_PACKET_SIZES)
+        if container_is(stream, 'avi') and stream.frames:  # which counts ticks of the time base
+            stated = stream.frames * stream.time_base
+        elif container_is(stream, 'mov'):
             stated = (stream.duration or 0) * stream.time_base
         elif container_is(stream, 'matroska', 'asf', 'flv'):
             stated = Fraction(stream.container.duration or 0, 1_000_000)
         else:
             return False  # the file states no length
-        slack = 0.1 if container_is(stream, 'matroska') else 0.5
+        slack = 0.1 if container_is(stream, 'matroska', 'avi') else 0.5
         return self._end < stated - max(slack, 2 * self._period)
 
     def fault(self) -> str | None:
         """What could not be read, in words."""
+        if self._breaks:
+            self._note_damage(self._breaks[0])
         if self._read and self._first_damage is None and not self._is_cut_off():
             return None
-        start = self._end - self._origin if self._first_damage is None else self._first_damage
         lost = f', and {self._lost} between them are lost' if self._lost else ''
-        return (
-            f'damaged or cut off, first near {max(0.0, float(start)):.1f} s; '
-            f'{self._read} frames could be read{lost}'
-        )
+        start = self._first_damage
+        place = '' if start is None else f', first near {float(start):.1f} s'
+        return f'damaged or cut off{place}; {self._read} frames could be read{lost}'

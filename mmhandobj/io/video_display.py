@@ -4,12 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from .hdr import HDR_TRANSFERS, TO_SDR
 from .orientation import Orientation
 from .pixels import check_size, to_8_bits
-
-_PQ, _HLG = 16, 18  # FFmpeg's codes for the transfer functions of HDR
-# Maps HDR's reference white to SDR's white. The `perceptual` intent leaves the picture dull.
-_TO_SDR = ':out_transfer=bt709:out_primaries=bt709:intent=relative_colorimetric'
 
 
 def _orientation(frame: Any) -> Orientation:
@@ -44,7 +41,7 @@ class Display:
 
         width = max(1, round(frame.width * (self._stream.sample_aspect_ratio or 1)))
         check_size(self._path, width, frame.height)
-        hdr = frame.color_trc in (_PQ, _HLG)
+        hdr = frame.color_trc in HDR_TRANSFERS
         # As in images, 16 bits of grey or RGB may hold a sensor's 12.
         raw = not hdr and frame.format.name.startswith(('gray16', 'rgb48', 'gbrp16'))
         graph = Graph()
@@ -54,7 +51,7 @@ class Display:
         )
         graph.link_nodes(
             graph.add('buffer', source),
-            graph.add('scale', f'w={width}:h={frame.height}{_TO_SDR if hdr else ""}'),
+            graph.add('scale', f'w={width}:h={frame.height}' + (f':{TO_SDR}' if hdr else '')),
             graph.add('format', 'bgr48le' if raw else 'bgr24'),
             graph.add('buffersink'),
         ).configure()

@@ -149,3 +149,12 @@ def test_numbered_frames_are_a_video_in_which_a_missing_one_keeps_its_place(tmp_
         assert 'cam2_15.png' in source.errors[0]
     with pytest.raises(InputError, match='fps is a number'):
         FrameSource(tmp_path, fps='fast')
+
+
+@pytest.mark.filterwarnings('ignore:Corrupt EXIF')
+def test_a_cut_off_stack_gives_its_whole_pages_and_names_the_next(tmp_path):
+    cv2.imwritemulti(str(path := tmp_path / 'a.tif'), [NOISE] * 4)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
+    source = FrameSource(path)
+    assert [np.array_equal(frame.image, NOISE) for frame in source] == [True, True]
+    assert 'a.tif, page 3: not a readable image' in source.errors[0]

@@ -6,7 +6,9 @@ from fractions import Fraction
 import av
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
+from PIL import Image
 
 from mmhandobj.io.frames import FrameSource
 
@@ -94,6 +96,15 @@ def test_hdr_looks_as_the_same_scene_does_in_sdr(tmp_path, code, curve):
     assert np.abs(shown.image - greys[..., None]).mean() < 8
 
 
+def test_an_hdr_photo_looks_as_it_does_in_sdr(tmp_path):
+    greys = np.tile(np.linspace(30, 250, 64), (64, 1))
+    coded = Image.fromarray(np.uint8(255 * hlg(203 * (greys / 255) ** 2.4))).convert('RGB')
+    tags = dict(transfer_characteristics=18, color_primaries=9, matrix_coefficients=9)
+    pillow_heif.from_pillow(coded).save(tmp_path / 'a.hif', quality=95, **tags)
+    (shown,) = FrameSource(tmp_path)
+    assert np.abs(shown.image - greys[..., None]).mean() < 8
+
+
 def test_twelve_bits_in_a_sixteen_bit_video(tmp_path):
     frame = av.VideoFrame.from_ndarray(np.full((32, 48), 3000, np.uint16), 'gray16le')
     (shown,) = FrameSource(
@@ -152,10 +163,40 @@ def test_a_lost_part_is_named_and_the_rest_keep_their_places(tmp_path, name, how
         assert frame.time == frames[frame.index].time
 
 
+@pytest.mark.parametrize(('name', 'codec'), [('a.avi', 'mpeg4'), ('a.wmv', 'wmv2')])
+@pytest.mark.parametrize('how', ['cut', 'zero'])
+def test_a_loss_that_the_demuxer_passes_over_is_named(tmp_path, name, codec, how):
+    path = encode(tmp_path / name, counting(60), codec, options=dict(qmax='3', g='10'))
+    content, (start, _), (stop, _) = path.read_bytes(), packets(path)[20], packets(path)[35]
+    path.write_bytes(content[:start] + bytes((stop - start) * (how == 'zero')) + content[stop:])
+    source = FrameSource(path)
+    *_, last = source
+    assert 'damaged' in source.errors[0]
+    assert last.index == 59 or (name, how) == ('a.avi', 'cut')
+
+
+def test_a_transport_stream_that_ends_within_a_packet_is_named(tmp_path):
+    path = encode(tmp_path / 'a.ts', counting(20))
+    path.write_bytes(path.read_bytes()[: packets(path)[10][0] + 50])
+    source = FrameSource(path)
+    assert len([*source]) == 10
+    assert 'cut off' in source.errors[0]
+
+
+def test_a_stream_that_starts_between_keyframes_is_named(tmp_path):
+    path = encode(tmp_path / 'a.ts', counting(40))
+    path.write_bytes(path.read_bytes()[packets(path)[5][0] :])
+    source = FrameSource(path)
+    assert min(frame.time for frame in source) > 0
+    assert 'first near 0.0 s' in source.errors[0]
+
+
 def test_joined_recordings_keep_counting(tmp_path):
     path = encode(tmp_path / 'a.ts', counting(20))
     path.write_bytes(path.read_bytes() * 2)
-    assert [frame.time for frame in FrameSource(path)] == pytest.approx(np.arange(40) / 30)
+    source = FrameSource(path)
+    assert [frame.time for frame in source] == pytest.approx(np.arange(40) / 30)
+    assert not source.errors
 
 
 @pytest.mark.parametrize('name', ['a.mp4', 'a.mkv', 'a.ts'])
@@ -170,8 +211,9 @@ def test_a_sample_is_of_the_frames_that_reading_through_gives(tmp_path, name, co
         assert np.array_equal(frame.image, frames[frame.index].image)
 
 
-def test_a_bare_stream_has_times_only_with_a_rate(tmp_path):
-    (tmp_path / 'a.mjpeg').write_bytes(cv2.imencode('.jpg', PICTURE)[1].tobytes() * 3)
+@pytest.mark.parametrize('name', ['a.mjpeg', 'a.stream'])
+def test_a_bare_stream_has_times_only_with_a_rate(tmp_path, name):
+    (tmp_path / name).write_bytes(cv2.imencode('.jpg', PICTURE)[1].tobytes() * 3)
     assert [frame.time for frame in FrameSource(tmp_path)] == [None] * 3
     assert [frame.time for frame in FrameSource(tmp_path, fps=4)] == [0, 0.25, 0.5]
 
