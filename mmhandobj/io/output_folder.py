@@ -35,7 +35,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise InputError(f'{folder}: another run is writing there; choose another --out') from None
+        raise InputError(f'{folder}: another run is writing there; choose another folder') from None
     try:
         yield
     finally:

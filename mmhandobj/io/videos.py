@@ -67,7 +67,13 @@ def _opened_to_decode(path: str) -> Iterator[Any]:
             raise InputError(f'{path}: FFmpeg has no decoder for its video')
         check_size(path, stream.codec_context.width, stream.codec_context.height)
         stream.codec_context.thread_type = 'AUTO'
-        yield stream
+        try:
+            yield stream
+        finally:
+            # Waits for the decoder's threads. PyAV frees a decoder while holding Python's lock,
+            # which deadlocks if one of them is still logging.
+            if stream.codec_context.is_open:
+                stream.codec_context.flush_buffers()
 
 
 def holds_video(path: str) -> bool:
