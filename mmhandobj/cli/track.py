@@ -28,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         '(default: %(default)s)',
     )
     parser.add_argument(
+        '--contact-thr',
+        type=float,
+        default=TrackerSettings.contact_thr,
+        help='the evidence that a contact needs; lower it to find more (default: %(default)s)',
+    )
+    parser.add_argument(
         '--min-duration',
         type=float,
         default=TrackerSettings.min_duration,
@@ -60,7 +66,9 @@ def _say(tracked: Tracked, out: Path) -> None:
 
 
 def _tracker(args: argparse.Namespace) -> HandTracker:
-    return HandTracker(args.model, args.hands, args.score_thr, args.min_duration, args.device)
+    return HandTracker(
+        args.model, args.hands, args.score_thr, args.contact_thr, args.min_duration, args.device
+    )
 
 
 def run(args: argparse.Namespace) -> None:

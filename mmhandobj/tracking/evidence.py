@@ -5,8 +5,9 @@ A model that gives codes but no probabilities counts as sure of each.
 
 from collections.abc import Sequence
 
-from ..structures.detections import Hand
+from ..structures.detections import Detection, Hand
 from ..structures.schema import OBJECT_CONTACTS
+from .settings import TrackerSettings
 
 
 def p_left(hand: Hand) -> float:
@@ -18,17 +19,27 @@ def p_wearer(hand: Hand) -> float:
     return float(hand.wearer is not False) if hand.wearer_score is None else hand.wearer_score
 
 
-def p_contact(hand: Hand) -> float:
-    touching = hand.contact in OBJECT_CONTACTS
-    return float(touching) if hand.contact_score is None else hand.contact_score
+def _centred(score: float, threshold: float) -> float:
+    """Rescales a score to a probability, such that `threshold` gives a half."""
+    margin = (score - threshold) / min(threshold, 1 - threshold)
+    return (1 + max(-1, min(1, margin))) / 2
 
 
 def p_real(hand: Hand | None, score_thr: float) -> float:
-    """Rescales a detection's score, so that `score_thr` gives a half. No detection gives 0."""
-    if hand is None:
-        return 0.0
-    margin = (hand.score - score_thr) / min(score_thr, 1 - score_thr)
-    return (1 + max(-1, min(1, margin))) / 2
+    """That there is a hand. No detection gives 0."""
+    return 0.0 if hand is None else _centred(hand.score, score_thr)
+
+
+def p_contact(hand: Hand, held: Detection | None, settings: TrackerSettings) -> float:
+    """That the hand touches an object, given the one that it is linked to.
+
+    Nearly all hands in training hold something, so `contact_score` is high for many free hands too.
+    The object that the model then names tends to score lower than one that is really held.
+    """
+    if hand.contact_score is None:
+        return float(hand.contact in OBJECT_CONTACTS)
+    support = (held.score if held else 0.0) if settings.linked else 1.0
+    return _centred(hand.contact_score * support, settings.contact_thr)
 
 
 def decide(previous: bool | None, evidence: Sequence[float], min_duration: float) -> bool:

@@ -30,7 +30,8 @@ class _FollowedHand:
         for step, hand in zip(window, found, strict=True):
             real = p_real(hand, self._settings.score_thr)
             presence.append((2 * real - 1) * step.duration)
-            contact.append((2 * p_contact(hand) - 1) * real * step.duration if hand else 0.0)
+            touches = p_contact(hand, step.object_of(hand), self._settings) if hand else 0.5
+            contact.append((2 * touches - 1) * real * step.duration)
         self._visible = decide(self._visible, presence, self._settings.min_duration)
         self._last = found[0] or self._last or next(filter(None, found), None)
         if not self._visible or self._last is None:

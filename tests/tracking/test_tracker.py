@@ -23,7 +23,7 @@ def box(x):
     return (x, 20.0, x + 40.0, 60.0)
 
 
-def hand(x, left=0.95, contact=0.05, wearer=0.95, held=None, score=0.9):
+def hand(x, left=0.95, contact=0.05, wearer=0.95, held=None, score=1.0):
     """A hand at `x`, and the object that it holds at `held`."""
     codes = dict(side='left' if left > 0.5 else 'right', wearer=wearer > 0.5)
     codes['contact'] = 'portable' if contact > 0.5 else 'none'
@@ -37,7 +37,7 @@ def steps(scene, seconds, fps):
         found = scene(float(first.time))
         places = sorted({held for _, held in found} - {None})
         hands = [replace(h, object_index=None if x is None else places.index(x)) for h, x in found]
-        objects = [Detection(bbox=box(x), score=0.8) for x in places]
+        objects = [Detection(bbox=box(x), score=1.0) for x in places]
         yield Step(FrameResult(first, hands, objects), skipped)
 
 
@@ -97,17 +97,25 @@ def test_codes_without_probabilities_are_enough():
     assert {found.wearer for result in results for found in result.hands} == {None}
 
 
+def test_a_contact_needs_an_object_unless_the_model_has_no_links():
+    def scene(time):
+        return [hand(20, contact=0.9)]
+
+    assert events(tracked(scene)) == []
+    assert events(tracked(scene, linked=False)) == [('left', 0, 6, None)]
+
+
 def test_a_side_is_decided_over_the_track():
     def scene(time):
         confused = 2 <= time < 2.4
-        return [hand(20, left=0.1 if confused else 0.9), hand(200, left=0.6, contact=0.9)]
+        return [hand(20, left=0.1 if confused else 0.9), hand(200, left=0.6, contact=0.9, held=230)]
 
     results = tracked(scene)
     assert {(h.side, h.track, h.bbox[0]) for r in results for h in r.hands} == {
         ('left', 1, 20),
         ('right', 2, 200),
     }
-    assert events(results) == [('right', 0, 6, None)]
+    assert events(results) == [('right', 0, 6, 3)]
 
 
 def test_other_people_stay_out_of_the_timeline_unless_asked_for():
@@ -132,7 +140,7 @@ def test_an_object_keeps_its_id_from_hand_to_hand(taken):
     def scene(time):
         x = 60 + 20 * min(time, 3)
         left = hand(x - 30, contact=0.9, held=x) if time < 3 else hand(x - 30)
-        hidden = 4 <= time < 5.5
+        hidden = 4 <= time < 4.15
         holding = dict(contact=0.9, held=None if hidden else x) if time >= taken else {}
         return [left, hand(x + 30, left=0.05, **holding)]
 

@@ -61,13 +61,20 @@ class Predictor:
         return self.classes[1:] if self.kind == 'segmentor' else self.classes
 
     @property
-    def knows_sides_and_contact(self) -> bool:
-        """Whether it is a detector that was trained on both of those labels."""
+    def learned(self) -> set[str]:
+        """Which of the hands' `sides`, `contacts` and `links` the model was trained on."""
         model = getattr(self.model, 'predicting_model', self.model)
+        sides = contacts = links = False
         if hasattr(model, 'learned'):
-            return model.learned.sides and model.learned.contacts
-        heads = (each for each in model.modules() if isinstance(each, HandAttributeHead))
-        return any(head.learned[:2].all() for head in heads)
+            sides, contacts, links = (
+                model.learned.sides,
+                model.learned.contacts,
+                model.learned.links,
+            )
+        for head in model.modules():
+            if isinstance(head, HandAttributeHead):
+                sides, contacts, _, links = head.learned.tolist()
+        return set(itertools.compress(('sides', 'contacts', 'links'), (sides, contacts, links)))
 
     def _pack(self, image: np.ndarray) -> dict:
         item = self._loaded.pack(image)

@@ -54,6 +54,7 @@ class HandTracker:
         model: A zoo name or a checkpoint, of a detector that knows sides and contact.
         hands: Follow the camera `wearer`'s hands, or those of `any` one person at work.
         score_thr: A hand that scores more than this is more likely there than not.
+        contact_thr: The evidence that a contact needs. Lower it to find more contacts.
         min_duration: A change of state must last this many seconds to count. 0 keeps every one.
         device: By default, a GPU if there is one.
     """
@@ -63,13 +64,17 @@ class HandTracker:
         model: str | Path = DEFAULT_MODEL,
         hands: str = TrackerSettings.hands,
         score_thr: float = TrackerSettings.score_thr,
+        contact_thr: float = TrackerSettings.contact_thr,
         min_duration: float = TrackerSettings.min_duration,
         device: str | None = None,
     ) -> None:
-        self.settings = TrackerSettings(hands, score_thr, min_duration)
-        self.live_settings = replace(self.settings, look_ahead=_LIVE_LOOK_AHEAD)
         self.predictor = Predictor(model, device)
-        if not self.predictor.knows_sides_and_contact:
+        learned = self.predictor.learned
+        self.settings = TrackerSettings(
+            hands, score_thr, contact_thr, min_duration, linked='links' in learned
+        )
+        self.live_settings = replace(self.settings, look_ahead=_LIVE_LOOK_AHEAD)
+        if not learned >= {'sides', 'contacts'}:
             raise InputError(
                 f'{model}: tracking needs a detector that has learnt the sides and the contact '
                 f'states of hands, such as {DEFAULT_MODEL}'
