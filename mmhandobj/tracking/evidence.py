@@ -42,16 +42,28 @@ def p_contact(hand: Hand, held: Detection | None, settings: TrackerSettings) -> 
     return _centred(hand.contact_score * support, settings.contact_thr)
 
 
-def decide(previous: bool | None, evidence: Sequence[float], min_duration: float) -> bool:
-    """The first state of the best yes-or-no sequence, as a two-state Viterbi decoder finds it.
+class Decision:
+    """A yes or no for each step in turn, from a two-state Viterbi decoder with a fixed lag.
 
-    Args:
-        previous: The state so far. None at the start.
-        evidence: For this step and the coming ones, (P(yes) - P(no)) times its duration.
-        min_duration: Each change of state costs half of this. So a run of steps in the other
-            state counts only if its evidence adds up to more than this.
+    Each change of state costs half of `min_duration`. So a run of steps in the other state counts
+    only if its evidence adds up to more than `min_duration`.
     """
-    cost, lead = min_duration / 2, 0.0
-    for value in reversed(evidence):
-        lead = value + max(-cost, min(cost, lead))
-    return lead + (0 if previous is None else cost if previous else -cost) > 0
+
+    def __init__(self, min_duration: float) -> None:
+        self._cost = min_duration / 2
+        self._state: bool | None = None
+        self._past = 0.0  # how far the steps so far favour yes
+
+    def _clipped(self, lead: float) -> float:
+        return max(-self._cost, min(self._cost, lead))
+
+    def next(self, evidence: Sequence[float]) -> bool:
+        """Takes (P(yes) - P(no)) times the duration, for this step and for the coming ones."""
+        lead = 0.0
+        for value in reversed(evidence):
+            lead = value + self._clipped(lead)
+        state = self._past + lead > 0
+        if state != self._state:  # a change is final, so from here on the past is all for it
+            self._past = self._cost if state else -self._cost
+        self._state, self._past = state, self._clipped(self._past + evidence[0])
+        return state

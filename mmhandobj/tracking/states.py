@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..structures.detections import Detection, Hand
 from ..structures.schema import OBJECT_CONTACTS, SIDES
 from ..structures.tracked_result import FOLLOWED_TRACKS, HandState, TrackedResult
-from .evidence import decide, p_contact, p_real
+from .evidence import Decision, p_contact, p_real
 from .held_objects import HeldObjects
 from .settings import TrackerSettings
 from .steps import Step, looking_ahead
@@ -19,8 +19,8 @@ class _FollowedHand:
 
     def __init__(self, side: str, settings: TrackerSettings) -> None:
         self._side, self._settings = side, settings
-        self._visible: bool | None = None
-        self._touching: bool | None = None
+        self._visible = Decision(settings.min_duration)
+        self._touching = Decision(settings.min_duration)
         self._last: Hand | None = None
 
     def update(self, window: Sequence[Step]) -> Hand | None:
@@ -32,15 +32,14 @@ class _FollowedHand:
             presence.append((2 * real - 1) * step.duration)
             touches = p_contact(hand, step.object_of(hand), self._settings) if hand else 0.5
             contact.append((2 * touches - 1) * real * step.duration)
-        self._visible = decide(self._visible, presence, self._settings.min_duration)
         self._last = found[0] or self._last or next(filter(None, found), None)
-        if not self._visible or self._last is None:
-            self._touching = self._last = None
+        if not self._visible.next(presence) or self._last is None:
+            self._touching, self._last = Decision(self._settings.min_duration), None
             return None
-        self._touching = decide(self._touching, contact, self._settings.min_duration)
+        touching = self._touching.next(contact)
         hand = replace(self._last, track=FOLLOWED_TRACKS[self._side], object_index=None)
-        if self._touching != (hand.contact in OBJECT_CONTACTS):
-            hand.contact = 'object' if self._touching else 'none'
+        if touching != (hand.contact in OBJECT_CONTACTS):
+            hand.contact = 'object' if touching else 'none'
         # The nearest detection stands in for a missed one.
         return hand if found[0] else replace(hand, score=0.0)
 

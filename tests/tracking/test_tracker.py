@@ -10,7 +10,7 @@ import pytest
 from mmhandobj.structures.detections import Detection, Hand
 from mmhandobj.structures.frame import Frame
 from mmhandobj.structures.frame_result import FrameResult
-from mmhandobj.tracking.evidence import decide
+from mmhandobj.tracking.evidence import Decision
 from mmhandobj.tracking.settings import TrackerSettings
 from mmhandobj.tracking.steps import Step, group_frames
 from mmhandobj.tracking.timeline import Timeline
@@ -65,16 +65,18 @@ def flickering(time):
     return [hand(20, contact=0.9 if touching else 0.1, held=50 if touching else None)]
 
 
-def test_a_decision_is_that_of_the_best_sequence():
-    rng = np.random.default_rng(0)
-    for evidence, previous in itertools.product(rng.normal(0, 0.1, (30, 6)), (None, False, True)):
+def test_with_the_whole_future_in_view_the_decisions_are_the_best_sequence():
+    sequences = np.array([*itertools.product((False, True), repeat=7)])
+    for evidence in np.random.default_rng(0).normal(0, 0.15, (100, 7)):
+        best = sequences[(sequences @ evidence - 0.125 * np.diff(sequences).sum(axis=1)).argmax()]
+        decision = Decision(0.25)
+        assert [decision.next(evidence[start:].tolist()) for start in range(7)] == best.tolist()
 
-        def value(sequence, evidence=evidence, previous=previous):
-            changes = np.diff([sequence[0] if previous is None else previous, *sequence]).sum()
-            return evidence @ sequence - 0.125 * changes
 
-        best = max(itertools.product((False, True), repeat=6), key=value)
-        assert decide(previous, evidence.tolist(), 0.25) == best[0]
+def test_weak_evidence_wins_if_it_lasts():
+    decision = Decision(0.25)
+    assert not decision.next([-1])
+    assert [decision.next([0.02] * 3) for _ in range(6)] == [False] * 4 + [True] * 2
 
 
 @pytest.mark.parametrize('fps', [15, 30, 60])
