@@ -79,8 +79,8 @@ def _frame_numbers(paths: Sequence[str]) -> list[int]:
     """Counts from 0. Where the names count evenly but for gaps, a missing file keeps its place."""
     named = [int((re.findall(r'\d+', Path(path).stem) or [0])[-1]) for path in paths]
     steps = np.diff(np.array(named, object)).tolist()
-    step = Counter(steps).most_common(1)[0][0] if steps else 0
-    if step > 0 and all(each > 0 and each % step == 0 for each in steps):
+    step, count = Counter(steps).most_common(1)[0] if steps else (0, 0)
+    if count >= len(steps) / 2 and step > 0 and all(s > 0 and s % step == 0 for s in steps):
         return [(number - named[0]) // step for number in named]
     return list(range(len(paths)))
 

@@ -158,3 +158,9 @@ def test_a_cut_off_stack_gives_its_whole_pages_and_names_the_next(tmp_path):
     source = FrameSource(path)
     assert [np.array_equal(frame.image, NOISE) for frame in source] == [True, True]
     assert 'a.tif, page 3: not a readable image' in source.errors[0]
+
+
+def test_frames_with_uneven_numbers_are_counted(tmp_path):
+    for number in (7, 8, 40, 95, 300):
+        write_image(tmp_path / f'{number}.png', PICTURE)
+    assert [frame.time for frame in FrameSource(tmp_path, fps=1)] == [0, 1, 2, 3, 4]
