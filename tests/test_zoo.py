@@ -1,10 +1,11 @@
-"""The shipped weights. All but `hands-fast` fetch their backbone from Hugging Face."""
+"""The shipped weights. The two with DINOv2 fetch their backbone from Hugging Face."""
 
 import hashlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from pycocotools import mask as coco_mask
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
 from mmhandobj.checkpoints import ZOO, checkpoint_path
@@ -14,7 +15,7 @@ from mmhandobj.io.images import read_image
 def test_the_weights_are_small_and_their_cards_have_their_hashes():
     contents = [checkpoint_path(name).read_bytes() for name in ZOO]
     cards = (Path(__file__).parent.parent / 'docs/zoo.md').read_text(encoding='utf-8')
-    assert sum(map(len, contents)) < 25e6
+    assert sum(map(len, contents)) < 50e6
     assert all(hashlib.sha256(content).hexdigest() in cards for content in contents)
 
 
@@ -22,8 +23,8 @@ def test_the_weights_are_small_and_their_cards_have_their_hashes():
 def test_frames_of_any_size_without_hands(name):
     shapes = [(1, 1), (33, 501), (640, 360), (2160, 3840)]
     frames = [np.full((*shape, 3), 128, np.uint8) for shape in shapes]
-    if name == 'hand-object':
-        found = HandObjectInferencer().stream(frames, pred_score_thr=0.5)
+    if name in HandObjectInferencer.list_models():
+        found = HandObjectInferencer(name).stream(frames, pred_score_thr=0.5)
         assert [prediction['hands'] for prediction in found] == [[]] * 4
     else:
         masks = [prediction['mask'] for prediction in HandSegInferencer(name).stream(frames)]
@@ -42,7 +43,13 @@ def test_real_hands_are_found(real_data, name):
     assert (masks & truths).sum() / (masks | truths).sum() > 0.75
 
 
-def test_real_contacts_are_found(real_data):
-    found = next(HandObjectInferencer().stream(real_data('video/cooking.mp4'), pred_score_thr=0.5))
+@pytest.mark.parametrize('name', HandObjectInferencer.list_models())
+def test_real_contacts_are_found(real_data, name):
+    found = next(HandObjectInferencer(name).stream(real_data('video/cooking.mp4')))
     assert sorted(hand['side'] for hand in found['hands']) == ['left', 'right']
-    assert all(hand['object'] is not None for hand in found['hands'])
+    assert all(hand['wearer'] and hand['contact_score'] > 0.5 for hand in found['hands'])
+    held = [
+        found['objects'][hand['object']] for hand in found['hands'] if hand['object'] is not None
+    ]
+    assert held
+    assert all(coco_mask.area(each['segmentation']) > 100 for each in found['hands'] + held)

@@ -1,4 +1,4 @@
-# Starts from the backbone and the hand decoder of `hand-object`, and trains on hand masks alone.
+# Starts from the backbone and the hand decoder of `hand-object`.
 _base_ = [
     '../_base_/models/adapters_dinov2-s.py',
     '../_base_/datasets/wild_masks.py',

@@ -1,4 +1,4 @@
-# Starts from the backbone and the hand decoder of `hand-object-fast`, and trains on hand masks alone.
+# Starts from the backbone and the hand decoder of `hand-object-fast`.
 _base_ = [
     '../_base_/models/light_mobilenetv3.py',
     '../_base_/datasets/wild_masks.py',

@@ -89,6 +89,9 @@ def detector_inference() -> Iterator[Comparison]:
     theirs = _build(load_config('configs/_base_/models/shan_r101_c4.py', {'model.half': False}))
     theirs.roi_head.test_cfg.max_per_img = 4  # untrained, it would find a hundred hands
     their_frame = partial(theirs.eval().test_step, _batch((600, 1000), 1))
-    frames, ours = [photo(1280, 720)] * 16, HandObjectInferencer(show_progress=False)
-    peer, seconds = median_seconds(their_frame, partial(ours, frames), rounds=7)
-    yield Comparison('`hand-object`, a 720p array to boxes and links', peer, seconds / len(frames))
+    frames, names = [photo(1280, 720)] * 16, HandObjectInferencer.list_models()
+    ours = [partial(HandObjectInferencer(name, show_progress=False), frames) for name in names]
+    peer, *times = median_seconds(their_frame, *ours, rounds=5)
+    for name, seconds in zip(names, times, strict=True):
+        work = f'`{name}`, a 720p array to boxes, masks and links'
+        yield Comparison(work, peer, seconds / len(frames))

@@ -1,7 +1,6 @@
 """Counting the images and labels of a training set, so that an empty or misread one shows."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +11,7 @@ from .detection import UnlabelledImageDataset
 from .segmentation import HandFreeDataset, TargetImageDataset
 from .transforms import LoadHandMask
 from .transforms.compatibility import flatten_transforms
+from .wrappers import unwrapped_datasets
 
 _MASKS_TO_READ = 100
 
@@ -27,15 +27,6 @@ class LabelCount:
 
     def __str__(self) -> str:
         return f'{self.source}: {self.images} images' + (self.details and f'; {self.details}')
-
-
-def unwrapped_datasets(dataset: Any) -> Iterator[Any]:
-    """The datasets inside any nesting of `ConcatDataset`, `RepeatDataset` and other wrappers."""
-    parts = getattr(dataset, 'datasets', [dataset.dataset] if hasattr(dataset, 'dataset') else None)
-    if parts is None:
-        yield dataset
-    for part in parts or ():
-        yield from unwrapped_datasets(part)
 
 
 def _count_boxes(dataset: BaseDataset) -> tuple[int, str]:

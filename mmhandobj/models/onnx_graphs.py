@@ -46,7 +46,7 @@ class SegmentorGraph(FrameGraph):
 
 
 class DetectorGraph(FrameGraph):
-    """Gives a `AffinityDetector`'s candidate hands and objects. docs/export.md lists the outputs."""
+    """Gives an `AffinityDetector`'s candidates. docs/export.md lists the outputs."""
 
     def __init__(self, model: Any, size: tuple[int, int]) -> None:
         super().__init__(model, size)

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import time
-from importlib import metadata
 from pathlib import Path
 
 import torch
@@ -13,13 +12,14 @@ from ..apis import run_test, run_training
 from ..io.text import read_json, write_json
 from ..utils.allocator import reuse_freed_memory
 from ..utils.paths import CONFIG_DIR
+from ..utils.version import package_version
 
 
 def code_version() -> str:
     """The commit, when the package runs from a git checkout; otherwise its release."""
     root = CONFIG_DIR.parent
     if not (root / '.git').exists():
-        return metadata.version('mmhandobj')
+        return package_version()
     return subprocess.check_output(['git', 'describe', '--always'], cwd=root, text=True).strip()
 
 

@@ -39,7 +39,7 @@ def small_model(cfg):
 def scene_cells():
     """A free left hand, a right hand that touches it and holds a cup, and a stray object."""
     logits, embeddings = torch.full((1, 2, 96), -12.0), torch.zeros(1, 2, 96, 4)
-    things = (HAND, LEFT, 2), (HAND, RIGHT, 3), (OBJECT, CUP, 1), (OBJECT, STRAY, 2)
+    things = (HAND, LEFT, 2), (HAND, RIGHT, 3), (OBJECT, CUP, 1), (OBJECT, STRAY, 1.5)
     for index, (label, box, logit) in enumerate(things):
         cells = inside_boxes(CENTRES, box)
         logits[0, label, cells], embeddings[0, label, cells, index] = logit, 1
@@ -60,7 +60,7 @@ def scene_cells():
 
 
 def decoded(**options):
-    decoder, cells = AffinityDecoder(score_thr=0.15, **options), scene_cells()
+    decoder, cells = AffinityDecoder(score_thr=0.01, **options), scene_cells()
     maps = torch.where(cells.class_logits > 0, 6.0, -6).view(1, 2, *GRID)
     found = decoder.decode(cells, maps, IMAGE, torch.tensor([[96.0, 64]]), linked=True)
     first = Candidates(*(values[0] for values in found))
@@ -70,17 +70,18 @@ def decoded(**options):
 def test_cells_become_boxes_attributes_and_links():
     found = decoded()
     assert found.labels.tolist() == [HAND, HAND, OBJECT, OBJECT]
-    torch.testing.assert_close(found.bboxes, 2 * torch.stack([RIGHT, LEFT, CUP, STRAY]))
+    torch.testing.assert_close(found.bboxes, 2 * torch.stack([RIGHT, LEFT, STRAY, CUP]))
     assert found.sides.tolist() == [1, 0, UNKNOWN, UNKNOWN]
     assert found.wearers.tolist() == [1, 0, UNKNOWN, UNKNOWN]
     assert found.contacts.tolist() == [PORTABLE, NO_CONTACT, UNKNOWN, UNKNOWN]
-    assert found.links.tolist() == [2, UNKNOWN, UNKNOWN, UNKNOWN]
-    torch.testing.assert_close(found.left_scores[:2], torch.tensor([-3.0, 3]).sigmoid())
+    assert found.links.tolist() == [3, UNKNOWN, UNKNOWN, UNKNOWN]
+    assert found.left_scores[:2].tolist() == pytest.approx([0.047, 0.953], abs=0.002)
 
 
 def test_an_object_that_no_hand_holds_sinks():
-    assert decoded(unheld_weight=1).bboxes[2].tolist() == (2 * STRAY).tolist()
-    assert decoded().bboxes[3].tolist() == (2 * STRAY).tolist()
+    found = decoded(holding_weight=0.4)
+    torch.testing.assert_close(found.bboxes[2:], 2 * torch.stack([CUP, STRAY]))
+    assert found.scores[2] > 0.7 > 0.3 > found.scores[3]
 
 
 def test_two_hands_that_touch_get_a_mask_each():

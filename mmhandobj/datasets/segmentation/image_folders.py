@@ -8,6 +8,7 @@ from mmengine.dataset import BaseDataset, Compose
 from mmseg.registry import DATASETS
 
 from ...io.images import list_images
+from ..wrappers import unwrapped_datasets
 from .mask_folders import HAND_METAINFO
 
 
@@ -81,8 +82,5 @@ class TargetImageDataset(BaseDataset):
 
 
 def target_datasets(dataset: Any) -> list[TargetImageDataset]:
-    """Those that `dataset` is or wraps."""
-    if isinstance(dataset, TargetImageDataset):
-        return [dataset]
-    parts = getattr(dataset, 'datasets', [dataset.dataset] if hasattr(dataset, 'dataset') else [])
-    return [target for part in parts for target in target_datasets(part)]
+    """The `TargetImageDataset`s that `dataset` is or wraps."""
+    return [part for part in unwrapped_datasets(dataset) if isinstance(part, TargetImageDataset)]

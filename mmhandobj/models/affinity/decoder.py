@@ -54,6 +54,15 @@ def _on_image(grid: Sequence[int], image: Sequence[int], limits: Tensor) -> Tens
     return (cell_centres(grid, image, limits.device) < limits[:, None]).all(dim=2)[:, None]
 
 
+def _link_probs(held_logits: Tensor, members: Tensor, scores: Tensor, grid: torch.Size) -> Tensor:
+    """(B, K, K): a hand's attention on each object next to it, weighted by that object's score."""
+    hands, objects = members[:, HAND], members[:, OBJECT].transpose(1, 2)
+    around_hands = F.max_pool2d(hands.unflatten(2, grid), 5, stride=1, padding=2).flatten(2)
+    adjacent = (around_hands @ objects).clamp(max=1)
+    odds = (held_logits.softmax(dim=2) @ objects + 0.01) * adjacent * scores[:, None, OBJECT]
+    return odds / (odds.sum(dim=2, keepdim=True) + 1e-4)
+
+
 @dataclass(frozen=True)
 class AffinityDecoder:
     """The `test_cfg` of an `AffinityDetector`.
@@ -62,24 +71,14 @@ class AffinityDecoder:
         candidates: The most hands, and the most objects, in an image.
         score_thr: Detections under this score are dropped.
         contact_thr: A hand touches an object if that is at least this probable.
-        unheld_weight: The factor on the score of an object that no hand holds. 1 turns it off.
+        holding_weight: An object's score is the geometric mean of its own and of the probability
+            that a hand holds it, with this weight on the latter.
     """
 
     candidates: int = 6
     score_thr: float = 0.01
     contact_thr: float = 0.5
-    unheld_weight: float = 0.3
-    # tuning
-    shifts: int = 1
-    sup: float = 1.0
-    maskness: float = 1.0
-    peak: float = 0.5
-    support: float = 0.0
-    touch: float = 1.0
-    link_power: float = 1.0
-    own: float = 1.0
-    obias: float = 0.0
-    gamma: float = 1.0
+    holding_weight: float = 0.0
 
     def _group(self, cells: Cells, scores: Tensor) -> tuple[Tensor, Tensor]:
         """Takes instances one by one, each grown from the best cell that is left.
@@ -90,49 +89,36 @@ class AffinityDecoder:
         indices = torch.arange(scores.shape[2], device=scores.device)
         for _ in range(self.candidates):
             seed = (indices == remaining.argmax(dim=3, keepdim=True)).float()
-            logits = cells.affinities(seed)
-            for _ in range(self.shifts):
-                logits = cells.affinities(remaining * logits.sigmoid())
+            # One step of mean shift: the cells like the seed describe the instance better than it.
+            logits = cells.affinities(remaining * cells.affinities(seed).sigmoid())
             affinities.append(logits)
             taken.append(remaining * logits.sigmoid())
-            remaining = remaining * (-logits - self.sup).sigmoid() * (1 - seed)
+            # The margin keeps an instance's blurred edge from seeding another.
+            remaining = remaining * (-1 - logits).sigmoid() * (1 - seed)
         return torch.cat(affinities, dim=2), torch.cat(taken, dim=2)
-
-    def _link_probs(self, held_logits: Tensor, members: Tensor, scores: Tensor, grid) -> Tensor:
-        hands, objects = members[:, HAND], members[:, OBJECT].transpose(1, 2)
-        around_hands = F.max_pool2d(hands.unflatten(2, tuple(grid)), 5, 1, 2).flatten(2)
-        touching = (around_hands @ objects).clamp(max=1)
-        odds = (
-            (held_logits.softmax(dim=2) @ objects + 0.01) ** self.link_power
-            * touching**self.touch
-            * scores[:, None]
-        )
-        return odds / (odds.sum(dim=2, keepdim=True) + 1e-4)
 
     def decode(
         self, cells: Cells, class_maps: Tensor, image: Sequence[int], limits: Tensor, linked: bool
     ) -> Candidates:
-        """`limits` is each image's (B, 2) width and height, within the padded input `image`."""
+        """Decodes a batch that was padded to the (height, width) `image`.
+
+        `limits` is each image's own (B, 2) width and height, and `linked` says whether the model
+        has learnt links.
+        """
         cell_scores = cells.class_logits.sigmoid() * _on_image(cells.grid, image, limits)
         affinities, taken = self._group(cells, cell_scores)
-        mean = (taken**2).sum(3) / (taken.sum(3) + 1e-9)
-        scores = taken.amax(3) ** self.peak * mean ** (1 - self.peak)
-        scores = scores * taken.sum(3) / (taken.sum(3) + self.support + 1e-9)
-        claims = F.logsigmoid(affinities) + self.own * (scores[..., None] + 1e-9).log()
-        lead = claims - claims.amax(dim=2, keepdim=True)
-        if self.own:
-            affinities = torch.where((lead < 0) & (affinities > 0), -affinities, affinities)
-        padding = ~_on_image(class_maps.shape[2:], image, limits).unflatten(2, class_maps.shape[2:])
-        logits = instance_logits(affinities, class_maps.masked_fill(padding, -20), cells.grid)
-        logits = logits + logits.new_tensor([0, self.obias])[:, None, None, None]
+        peaks = taken.amax(dim=3)
+        size = class_maps.shape[2:]
+        on_image = _on_image(size, image, limits).unflatten(2, size)
+        logits = instance_logits(affinities, class_maps.where(on_image, -50), cells.grid)
+        # A faint candidate keeps its likeliest pixels, so that it has a box.
         logits = logits - (logits.amax(dim=(3, 4), keepdim=True) - 0.5).clamp(max=0)
-        probs = logits.sigmoid() * (logits > 0)
-        scores = (
-            scores * (probs.sum((3, 4)) / (logits > 0).sum((3, 4)).clamp(min=1)) ** self.maskness
-        )
+        # The mean probability inside the mask ranks a crisp instance over a blurred one.
+        inside = logits > 0
+        scores = peaks * (logits.sigmoid() * inside).sum(dim=(3, 4)) / inside.sum(dim=(3, 4))
         attributes, held_logits = cells.hand_outputs(taken[:, HAND])
         sides, wearers, contacts = split_attributes(attributes)
-        members = taken / (taken.amax(dim=3, keepdim=True) + 1e-9)
+        members = taken / (peaks[..., None] + 1e-9)
         found = Candidates(
             scores=scores,
             boxes=mask_boxes(logits, image).minimum(limits.repeat(1, 2)[:, None, None]),
@@ -140,15 +126,15 @@ class AffinityDecoder:
             left_scores=(-sides).sigmoid(),
             wearer_scores=wearers.sigmoid(),
             contact_probs=contacts.softmax(dim=2),
-            link_probs=self._link_probs(held_logits, members, scores[:, OBJECT], cells.grid),
+            link_probs=_link_probs(held_logits, members, scores, cells.grid),
         )
         return found._replace(scores=self._weighted_by_holding(found)) if linked else found
 
     def _weighted_by_holding(self, found: Candidates) -> Tensor:
         hands, objects = found.scores.unbind(1)
-        is_held = ((hands * found.contact_scores)[..., None] * found.link_probs).amax(dim=1)
-        factor = self.unheld_weight + (1 - self.unheld_weight) * is_held
-        return torch.stack([hands, (objects * factor) ** self.gamma], dim=1)
+        held = ((hands * found.contact_scores)[..., None] * found.link_probs).amax(dim=1)
+        weight = self.holding_weight
+        return torch.stack([hands, objects ** (1 - weight) * held**weight], dim=1)
 
     def states_and_links(self, found: Candidates) -> tuple[Tensor, Tensor]:
         """Each hand's contact state, and the index of its object; `UNKNOWN` if it holds none."""

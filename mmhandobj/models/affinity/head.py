@@ -47,7 +47,7 @@ class Cells(NamedTuple):
         return _SHARPNESS * (similarity - 0.6) + offset - 0.4 * log_decay.exp() * distance
 
     def hand_outputs(self, hands: Tensor) -> tuple[Tensor, Tensor]:
-        """For (B, K, L) hands: their (B, K, 7) attributes, and (B, K, L) logits of what they hold."""
+        """For (B, K, L) hands: (B, K, 7) attributes, and (B, K, L) logits of what they hold."""
         weights = (self.attention[:, None] + (hands + 1e-12).log()).softmax(dim=2)
         return weights @ self.attributes, weights @ self.link_queries @ self.link_keys.transpose(
             1, 2

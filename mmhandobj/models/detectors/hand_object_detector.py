@@ -6,6 +6,7 @@ from mmdet.structures import DetDataSample
 from torch import Tensor
 
 from ...utils.precision import fast_precision
+from ..box_precision import extract_rois_in_fp32
 from ..dense_heads import BatchedRPNHead
 from .teacher_weights import LoadsTeacherWeights
 
@@ -16,16 +17,18 @@ class HandObjectDetector(LoadsTeacherWeights, FasterRCNN):
 
     Args:
         half: Predict in fp16 or bf16 where the hardware has it.
+        **kwargs: Those of mmdet's `FasterRCNN`.
     """
 
     def __init__(self, half: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.predict_in_half = half
+        extract_rois_in_fp32(self)
 
     def loss(self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample]) -> dict:
         if not isinstance(self.rpn_head, BatchedRPNHead):
             return super().loss(batch_inputs, batch_data_samples)
-        # This head reads no labels, so mmdet's deep copy of the batch to zero them is spared.
+        # mmdet deep-copies the batch to zero the labels for the RPN; this one never reads them.
         x = self.extract_feat(batch_inputs)
         losses, proposals = self.rpn_head.loss_and_predict(
             x, batch_data_samples, self.train_cfg.rpn_proposal
