@@ -21,5 +21,5 @@ train_dataloader = dict(
 test_dataloader = dict(
     dataset=dict(pipeline=[_base_.load_image, resize, _base_.load_mask, _base_.pack])
 )
-train_cfg = dict(max_iters=2000)
+train_cfg = dict(max_iters=1500)
 optim_wrapper = dict(optimizer=dict(lr=8e-4), paramwise_cfg=dict(lr_mult=dict(net=0.2)))

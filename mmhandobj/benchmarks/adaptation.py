@@ -52,7 +52,7 @@ def _authors_round(
 
 
 def _runner(folder: Path) -> Runner:
-    """One that has done a round on untrained weights, and is ready for more."""
+    """A runner that has done one UMA round on untrained weights, and can run more."""
     options = {
         'train_dataloader': dict(num_workers=0, persistent_workers=False),
         'train_dataloader.dataset.images': str(folder / 'frames'),

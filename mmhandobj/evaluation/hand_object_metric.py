@@ -50,7 +50,8 @@ class HandObjectMetric(BaseMetric):
     with no labels is left out, and so is the precision of a class with no confident detection.
 
     Args:
-        score_thr: The floor for precision.
+        iou_thr: A detection matches a true box if their IoU is over this.
+        score_thr: Precision counts the detections from this score up.
         inclusive: Boxes include their last pixel, as in VOC and Shan et al.'s evaluation.
     """
 

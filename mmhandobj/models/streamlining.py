@@ -37,7 +37,10 @@ def _fold_batch_norms(model: Any) -> None:
 
 
 def streamline(model: Any) -> Any:
-    """Does once what each prediction would repeat. The model can no longer be trained."""
+    """Merges adapters, folds batch norm into convolutions and casts weights to half precision.
+
+    The model predicts faster, and can no longer be trained.
+    """
     merge_adapters(model.eval())
     if getattr(model, 'norm_stats', 'running') == 'running':
         _fold_batch_norms(model)
@@ -49,6 +52,6 @@ def streamline(model: Any) -> Any:
 
 
 def replica(model: nn.Module) -> Any:
-    """The model for another thread: layers of its own, on the same weights."""
+    """A copy for another thread, with its own modules but the same weight tensors."""
     shared = {id(tensor): tensor for tensor in (*model.parameters(), *model.buffers())}
     return copy.deepcopy(model, shared)

@@ -12,12 +12,12 @@ from ..utils.errors import InputError
 from .plan import Job, Study
 
 
-def _start(job: Job, pool: ThreadPoolExecutor, threads: int) -> Future:
+def _start(job: Job, pool: ThreadPoolExecutor, threads: int, device: str | None) -> Future:
     folder = Path(job.cfg.work_dir)
     folder.mkdir(parents=True, exist_ok=True)
     job.cfg.dump(folder / 'job.py')
     command = [sys.executable, '-m', f'{__package__}.worker', str(folder / 'job.py')]
-    command.append('train' if job.trains else 'test')
+    command += ['train' if job.trains else 'test', *([device] if device else [])]
 
     def result() -> dict | None:
         if not (folder / 'result.json').is_file():
@@ -41,7 +41,9 @@ def _pending(study: Study, finished: dict[str, dict]) -> dict[str, Job]:
     return {job.key: job for job in study.jobs if job.key in pending}
 
 
-def run_study(study: Study, results_file: Path, parallel: int = 1) -> list[dict]:
+def run_study(
+    study: Study, results_file: Path, parallel: int = 1, device: str | None = None
+) -> list[dict]:
     """Runs what `results_file` lacks, rewriting it after each job, and returns its runs."""
     stored = read_json(results_file)['runs'] if results_file.is_file() else []
     finished = {run['key']: run for run in stored}
@@ -62,7 +64,7 @@ def run_study(study: Study, results_file: Path, parallel: int = 1) -> list[dict]
             unfinished = {*pending, *(job.key for job in running.values())}
             ready = [j for j in pending.values() if not (j.parent and j.parent.key in unfinished)]
             for job in ready[: parallel - len(running)]:
-                running[_start(pending.pop(job.key), pool, threads)] = job
+                running[_start(pending.pop(job.key), pool, threads, device)] = job
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 job, result = running.pop(future), future.result()
                 print(f'{job.group} {job.row}, seed {job.seed}: {"done" if result else "FAILED"}')

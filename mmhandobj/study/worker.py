@@ -1,4 +1,4 @@
-"""One job of a study, as a process: `python -m mmhandobj.study.worker CONFIG train|test`."""
+"""One job of a study: `python -m mmhandobj.study.worker CONFIG train|test [DEVICE]`."""
 
 import subprocess
 import sys
@@ -7,10 +7,12 @@ from pathlib import Path
 
 import torch
 from mmengine.config import Config
+from mmengine.device import get_device
 
 from ..apis import run_test, run_training
 from ..io.text import read_json, write_json
 from ..utils.allocator import reuse_freed_memory
+from ..utils.device import default_device
 from ..utils.paths import CONFIG_DIR
 from ..utils.version import package_version
 
@@ -33,7 +35,7 @@ def work(cfg: Config, trains: bool) -> None:
     result = dict(
         scores={name: round(float(value), 5) for name, value in scores.items()},
         seconds=round(time.monotonic() - started),
-        device=torch.cuda.get_device_name() if torch.cuda.is_available() else 'CPU',
+        device=torch.cuda.get_device_name() if get_device() == 'cuda' else get_device().upper(),
         code=code_version(),
     )
     if (folder / 'rounds.json').is_file():
@@ -43,4 +45,6 @@ def work(cfg: Config, trains: bool) -> None:
 
 if __name__ == '__main__':
     reuse_freed_memory()
-    work(Config.fromfile(sys.argv[1]), trains=sys.argv[2] == 'train')
+    config, task, *device = sys.argv[1:]
+    with default_device(device[0] if device else None):
+        work(Config.fromfile(config), trains=task == 'train')

@@ -19,6 +19,7 @@ class LowRankLinear(nn.Module):
 
     @torch.no_grad()
     def merged(self) -> nn.Linear:
+        """A plain linear layer that computes the same."""
         linear = nn.Linear(self.down.shape[1], len(self.up), device='meta')
         linear.weight, linear.bias = nn.Parameter(self.weight.addmm(self.up, self.down)), self.bias
         return linear

@@ -17,6 +17,9 @@ class LightHead(PyramidHandHead):
     The backbone stays deterministic, so Monte Carlo inference repeats only these few layers.
 
     Args:
+        in_channels: The channels of each input map, finest first.
+        channels: The width of the decoder.
+        dropout_ratio: The probability that a channel is dropped, after each level.
         upsample: A factor for each input. It makes a pyramid of a ViT's equally sized maps.
     """
 

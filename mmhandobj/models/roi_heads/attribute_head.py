@@ -17,8 +17,12 @@ class HandAttributeHead(BaseModule):
     which kinds of label it has been trained on, and answers "unknown" for the rest.
 
     Args:
-        hidden_channels: With it, RoIs go through a layer this wide. Without, they are averaged.
-        loss_weight: Of each of the three losses.
+        in_channels: The channels of the RoI features.
+        roi_feat_size: Their height and width.
+        hidden_channels: The width of a linear layer on each RoI. Without it, RoIs are averaged.
+        dropout: The dropout probability in the contact classifier.
+        loss_weight: The weight of each of the three losses.
+        loss_offset: The config of the loss on the offset. By default, `MSELoss`.
     """
 
     def __init__(

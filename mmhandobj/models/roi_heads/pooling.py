@@ -44,7 +44,7 @@ def _gathered(extractor: SingleRoIExtractor, maps: Sequence[Tensor], rois: Tenso
 
 
 def pool_rois(extractor: BaseRoIExtractor, maps: Sequence[Tensor], rois: Tensor) -> Tensor:
-    """What `extractor` returns for these (N, 5) RoIs."""
+    """Pools features for (N, 5) RoIs as `extractor` does, but faster on a CPU."""
     maps = maps[: extractor.num_inputs]
     if rois.is_cpu and len(rois) and type(extractor) is SingleRoIExtractor:
         layer = extractor.roi_layers[0]
