@@ -21,7 +21,7 @@ def code_version() -> str:
     """The commit, when the package runs from a git checkout; otherwise its release."""
     root = CONFIG_DIR.parent
     if not (root / '.git').exists():
-        return package_version()
+        return package_version() or 'unknown'
     return subprocess.check_output(['git', 'describe', '--always'], cwd=root, text=True).strip()
 
 

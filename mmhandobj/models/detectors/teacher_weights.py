@@ -1,9 +1,7 @@
 from typing import Any
 
-from torch import nn
 
-
-class LoadsTeacherWeights(nn.Module):
+class LoadsTeacherWeights:
     """Lets a plain detector load a teacher-student checkpoint, of which it takes the teacher.
 
     A checkpoint from before the end of the burn-in has no teacher yet, and gives its student.
@@ -15,4 +13,4 @@ class LoadsTeacherWeights(nn.Module):
             weights = {k.removeprefix(role): v for k, v in state_dict.items() if k.startswith(role)}
             state_dict.clear()
             state_dict.update(weights)
-        super()._load_from_state_dict(state_dict, prefix, *args)
+        super()._load_from_state_dict(state_dict, prefix, *args)  # type: ignore[misc]
