@@ -14,5 +14,5 @@ model = dict(
     decode_head=dict(
         type='mmseg.LightHead', in_channels=(24, 40, 112, 960), channels=32, dropout_ratio=0.05
     ),
-    test_cfg=dict(holding_weight=0.4),
+    test_cfg=dict(holding_weight=0.4, free_hand_odds=2.5),
 )

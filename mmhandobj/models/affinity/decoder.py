@@ -70,14 +70,15 @@ class AffinityDecoder:
     Args:
         candidates: The most hands, and the most objects, in an image.
         score_thr: Detections under this score are dropped.
-        contact_thr: A hand touches an object if that is at least this probable.
+        free_hand_odds: A factor on the odds that a hand touches no object. Over 1, it makes up for
+            training data in which few hands are free.
         holding_weight: An object's score is the geometric mean of its own and of the probability
             that a hand holds it, with this weight on the latter.
     """
 
     candidates: int = 6
     score_thr: float = 0.01
-    contact_thr: float = 0.5
+    free_hand_odds: float = 1.0
     holding_weight: float = 0.0
 
     def _group(self, cells: Cells, scores: Tensor) -> tuple[Tensor, Tensor]:
@@ -118,6 +119,7 @@ class AffinityDecoder:
         scores = peaks * (logits.sigmoid() * inside).sum(dim=(3, 4)) / inside.sum(dim=(3, 4))
         attributes, held_logits = cells.hand_outputs(taken[:, HAND])
         sides, wearers, contacts = split_attributes(attributes)
+        priors = contacts.new_tensor([self.free_hand_odds] * PORTABLE + [1, 1])
         members = taken / (peaks[..., None] + 1e-9)
         found = Candidates(
             scores=scores,
@@ -125,7 +127,7 @@ class AffinityDecoder:
             mask_logits=logits,
             left_scores=(-sides).sigmoid(),
             wearer_scores=wearers.sigmoid(),
-            contact_probs=contacts.softmax(dim=2),
+            contact_probs=(contacts + priors.log()).softmax(dim=2),
             link_probs=_link_probs(held_logits, members, scores, cells.grid),
         )
         return found._replace(scores=self._weighted_by_holding(found)) if linked else found
@@ -138,7 +140,7 @@ class AffinityDecoder:
 
     def states_and_links(self, found: Candidates) -> tuple[Tensor, Tensor]:
         """Each hand's contact state, and the index of its object; `UNKNOWN` if it holds none."""
-        touches = found.contact_scores >= self.contact_thr
+        touches = found.contact_scores > 0.5
         free_state = found.contact_probs[..., :PORTABLE].argmax(dim=-1)
         object_state = PORTABLE + found.contact_probs[..., PORTABLE:].argmax(dim=-1)
         probs, objects = found.link_probs.max(dim=-1)
