@@ -27,7 +27,7 @@ class TrackerSettings:
 
     hands: str = 'wearer'
     score_thr: float = 0.5
-    contact_thr: float = 0.45
+    contact_thr: float = 0.5
     min_duration: float = 0.25
     look_ahead: float = 1.5
     linked: bool = True
