@@ -81,7 +81,8 @@ class HeldObjects:
         if len(same) <= len(one) / 2:
             return
         earlier, later = sorted(self._grips.values(), key=lambda grip: grip.since)
-        if sum(same) > len(same) / 2 and _is_same(earlier.last, later.last):
+        now_same = _is_same(earlier.last, later.last)
+        if sum(same) > len(same) / 2 and now_same:
             later.track = earlier.track
-        elif not any(same) and later.track == earlier.track:
+        elif sum(same) < len(same) / 2 and later.track == earlier.track and not now_same:
             later.track = next(self._new_ids)

@@ -152,6 +152,16 @@ def test_an_object_keeps_its_id_from_hand_to_hand(taken):
     assert max(len(result.objects) for result in results) == 1
 
 
+def test_two_hands_that_part_with_an_object_each_get_two_ids():
+    def scene(time):
+        apart = time >= 2 and not 2.5 <= time < 2.6
+        return [hand(60, contact=0.9, held=100), hand(140, 0.05, 0.9, held=128 if apart else 100)]
+
+    results = tracked(scene)
+    assert [result.states['left'].held for result in results] == [3] * 90
+    assert [result.states['right'].held for result in results] == [3] * 30 + [4] * 60
+
+
 def test_another_object_gets_another_id_but_a_stray_box_does_not():
     def scene(time):
         return [hand(100, contact=0.9, held=140 if time >= 2 or 1 <= time < 1.2 else 60)]
