@@ -1,5 +1,6 @@
 """Earlier results, and runs that could only be wrong."""
 
+import numpy as np
 import pytest
 import torch
 from mishaps import error_without_room
@@ -62,9 +63,9 @@ def test_other_classes_are_refused(scenes_dir, detector_checkpoint, tmp_path):
 
 
 def test_a_bad_training_image_is_named(source_config, tmp_path):
-    for folder in ('train', 'trainannot'):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / 'a.png').write_text('text')
+    write_image(tmp_path / 'trainannot/a.png', np.full((8, 8), 255, np.uint8))
+    (tmp_path / 'train').mkdir()
+    (tmp_path / 'train/a.png').write_text('text')
     source_config.train_dataloader.dataset.data_root = str(tmp_path)
     with pytest.raises(InputError, match=r'a\.png: not a readable image'):
         run_training(source_config)
