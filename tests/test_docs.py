@@ -65,6 +65,8 @@ def test_a_guide_runs(guide):
     text = (REPO / f'{guide}.md').read_text(encoding='utf-8')
     blocks = re.findall(r'```(bash|python)\n(.*?)```', text, re.DOTALL)
     assert blocks
+    if 'import onnxruntime' in text:
+        pytest.importorskip('onnxruntime')
     for language, code in blocks:
         if language == 'bash':
             for line in code.replace('\\\n', ' ').splitlines():

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pycocotools import mask as coco_mask
+from pycocotools.coco import COCO
 
 from mmhandobj.apis import HandObjectInferencer, HandSegInferencer
 from mmhandobj.checkpoints import ZOO, checkpoint_path
-from mmhandobj.io.images import read_image
 
 
 def test_the_weights_are_small_and_their_cards_have_their_hashes():
@@ -34,13 +34,16 @@ def test_frames_of_any_size_without_hands(name):
 
 @pytest.mark.parametrize('name', HandSegInferencer.list_models())
 def test_real_hands_are_found(real_data, name):
-    paths = sorted((real_data('UTG') / 'train').iterdir())[::80]
-    found = HandSegInferencer(name)(paths)['predictions']
-    truths = [
-        read_image(p.parent.with_name('trainannot') / f'{p.stem}.png')[..., 0] > 0 for p in paths
-    ]
-    masks = np.array([prediction['mask'] for prediction in found])
-    assert (masks & truths).sum() / (masks | truths).sum() > 0.75
+    coco = COCO(real_data('wild/train.json'))
+    ids = sorted(set(coco.catToImgs[1]))[::200]
+    paths = [real_data('wild/images') / coco.imgs[key]['file_name'] for key in ids]
+    overlap = union = 0
+    for key, found in zip(ids, HandSegInferencer(name).stream(paths), strict=True):
+        hands = coco.loadAnns(coco.getAnnIds(imgIds=key, catIds=1))
+        truth = np.any([coco.annToMask(hand) for hand in hands], axis=0)
+        overlap += (found['mask'] & truth).sum()
+        union += (found['mask'] | truth).sum()
+    assert overlap / union > 0.75
 
 
 @pytest.mark.parametrize('name', HandObjectInferencer.list_models())

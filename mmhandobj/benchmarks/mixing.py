@@ -1,17 +1,17 @@
 """The speed of `BackgroundMixUp`."""
 
-import io
 import tempfile
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from mmdet.datasets.transforms import MixUp
+from mmengine.logging import MMLogger
 
 from ..datasets.transforms import BackgroundMixUp
 from ..io.images import read_image, write_image
+from ..utils.attributes import overridden
 from .inputs import photo
 from .timing import Comparison, median_seconds
 
@@ -42,7 +42,8 @@ def background_mixup() -> Iterator[Comparison]:
     """One mix at default settings, against mmdet's `MixUp` with the loading of its second image."""
     for size, background_size in [((1333, 750), (1920, 1080)), ((384, 288), (480, 320))]:
         image = photo(*size)
-        with redirect_stdout(io.StringIO()):  # it logs its size
+        # It would log its size into the table.
+        with overridden([MMLogger.get_current_instance()], 'disabled', lambda _: True):
             theirs = MixUp(img_scale=size, ratio_range=(1.0, 1.0))
         with tempfile.TemporaryDirectory() as folder:
             path, list_file = Path(folder, 'background.jpg'), Path(folder, 'backgrounds.txt')
