@@ -9,17 +9,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ...structures.schema import ANY_OBJECT, CLASSES, HAND, OBJECT, PORTABLE, UNKNOWN
+from ...structures.schema import CLASSES, HAND, OBJECT, PORTABLE, UNKNOWN
+from ..losses.attribute_losses import contact_errors, mean_where
 from ..losses.mask_losses import soft_dice
 from ..task_modules.batched import pick
 from .head import Cells, instance_logits, split_attributes
 from .targets import Truth, cell_centres, inside_boxes
 
 _SEEDS = 2
-
-
-def _weighted_mean(losses: Tensor, weights: Tensor) -> Tensor:
-    return (losses * weights).sum() / weights.sum().clamp(min=1)
 
 
 def _bce(logits: Tensor, targets: Tensor) -> Tensor:
@@ -81,14 +78,10 @@ def instance_losses(
 def _attribute_errors(attributes: Tensor, truth: Truth) -> dict[str, Tensor]:
     """Maps (B, N, K, 7) predictions for each hand to (B, N, K) errors of each attribute."""
     sides, wearers, contacts = split_attributes(attributes)
-    log_probs = contacts.log_softmax(dim=3)
-    # The state `object` asks only that portable and stationary add up to 1.
-    log_probs = torch.cat([log_probs, log_probs[..., PORTABLE:].logsumexp(3, keepdim=True)], dim=3)
-    states = F.one_hot(truth.contacts.clamp(min=0), ANY_OBJECT + 1)[:, :, None]
     return dict(
         side=F.softplus(sides * (1 - 2 * truth.sides[..., None])),
         wearer=F.softplus(wearers * (1 - 2 * truth.wearers[..., None])),
-        contact=-(log_probs * states).sum(dim=3),
+        contact=contact_errors(contacts, truth.contacts[..., None]),
     )
 
 
@@ -113,7 +106,7 @@ def attribute_losses(
         link=(truth.links != UNKNOWN) & held.any(dim=2),
     )
     hands = (truth.labels == HAND) & membership.any(dim=2)
-    return {f'loss_{x}': _weighted_mean(errors[x], weights[x] * hands) / 2 for x in errors}
+    return {f'loss_{x}': mean_where(errors[x], weights[x] * hands) / 2 for x in errors}
 
 
 def class_map_losses(logits: Tensor, truth: Truth, image: Sequence[int]) -> dict[str, Tensor]:
@@ -135,6 +128,6 @@ def class_map_losses(logits: Tensor, truth: Truth, image: Sequence[int]) -> dict
     losses = {}
     for label, (bce_weight, dice_weight) in {HAND: (8, 1.5), OBJECT: (1, 0.5)}.items():
         maps = logits[:, label], targets[:, label], weights[:, label]
-        bce, dice = _weighted_mean(_bce(*maps[:2]), maps[2]), soft_dice(*maps, smoothing=20)
+        bce, dice = mean_where(_bce(*maps[:2]), maps[2]), soft_dice(*maps, smoothing=20)
         losses[f'loss_{CLASSES[label]}_map'] = bce_weight * bce + dice_weight * dice
     return losses

@@ -8,7 +8,7 @@ from ...structures.schema import ANY_OBJECT, PORTABLE, UNKNOWN
 
 
 def mean_where(losses: Tensor, known: Tensor) -> Tensor:
-    """Zero when nothing is known, but still in the graph, as DDP needs."""
+    """The mean with the weights `known`. With none it is 0, but in the graph, as DDP needs."""
     return (losses * known).sum() / known.sum().clamp(min=1)
 
 
@@ -17,9 +17,15 @@ def side_loss(logits: Tensor, sides: Tensor) -> Tensor:
     return mean_where(losses, sides != UNKNOWN)
 
 
+def contact_errors(logits: Tensor, contacts: Tensor) -> Tensor:
+    """The cross-entropy of (..., 5) logits, which broadcast against the states.
+
+    The state `object` asks only that portable and stationary add up to 1.
+    """
+    log_probs = logits.log_softmax(dim=-1)
+    log_probs = torch.cat([log_probs, log_probs[..., PORTABLE:].logsumexp(-1, True)], dim=-1)
+    return -(log_probs * F.one_hot(contacts.clamp(min=0), ANY_OBJECT + 1)).sum(dim=-1)
+
+
 def contact_loss(logits: Tensor, contacts: Tensor) -> Tensor:
-    """Cross-entropy over (N, 5) logits. `object` asks only that the last two states add up to 1."""
-    log_probs = logits.log_softmax(dim=1)
-    log_probs = torch.cat([log_probs, log_probs[:, PORTABLE:].logsumexp(1, keepdim=True)], dim=1)
-    losses = -log_probs.gather(1, contacts.clamp(0, ANY_OBJECT)[:, None])[:, 0]
-    return mean_where(losses, contacts != UNKNOWN)
+    return mean_where(contact_errors(logits, contacts), contacts != UNKNOWN)
