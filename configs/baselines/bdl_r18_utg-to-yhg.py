@@ -1,5 +1,5 @@
 # Table 2, BDL: two turns of image translation, output-space alignment and self-training.
-_base_ = './cbst_r18_utg-to-yhg.py'
+_base_ = './cbst-sp_r18_utg-to-yhg.py'
 
 turn = ['translate', 'align', 'self-train', 'self-train']
 model = dict(type='BidirectionalSegmentor', schedule=['translate', *turn, *turn], channels=32)

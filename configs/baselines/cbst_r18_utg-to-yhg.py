@@ -1,13 +1,7 @@
-# Table 2, CBST: class-balanced thresholds with the spatial prior, and source images mixed in.
-_base_ = '../ablation/cnn-uma_r18_utg-to-yhg.py'
+# CBST as its authors run it between sets that do not share a layout: without the spatial prior,
+# and with about one source image for every four of the target.
+_base_ = './cbst-sp_r18_utg-to-yhg.py'
 
-loading = [dict(type='LoadImageFromFile'), dict(type='LoadHandMask')]
-source = dict(type='HandMaskDataset', data_root='data/UTG', split='train', pipeline=loading)
-labelled = dict(source, pipeline=[*loading, *_base_.augmentation, dict(type='PackSegInputs')])
-unlabelled = _base_.train_dataloader.dataset
-train_dataloader = dict(
-    dataset=dict(_delete_=True, type='ConcatDataset', datasets=[labelled, unlabelled])
-)
-rule = dict(type='ClassBalancedSelection', share=0.2, growth=0.05, spatial_prior=source)
-custom_hooks = [dict(type='UMAHook', rule=rule, tolerance=0)]
-train_cfg = dict(max_epochs=6)
+labelled = dict(_base_.labelled, indices=[*range(0, 654, 7)])
+train_dataloader = dict(dataset=dict(datasets=[labelled, _base_.unlabelled]))
+custom_hooks = [dict(type='UMAHook', rule=dict(_base_.rule, spatial_prior=None), tolerance=0)]

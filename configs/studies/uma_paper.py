@@ -52,7 +52,7 @@ for source, target in (('UTG', 'YHG'), ('YHG', 'UTG')):
         bayesian: ('ablation/bayesian_r18_utg', None, labels),
         with_prior: ('bayesian/light_r18_6e_utg', None, labels),
         bdl: ('baselines/bdl_r18_utg-to-yhg', cnn, both),
-        cbst: ('baselines/cbst_r18_utg-to-yhg', cnn, both | prior),
+        cbst: ('baselines/cbst-sp_r18_utg-to-yhg', cnn, both | prior),
         cnn_uma: ('ablation/cnn-uma_r18_utg-to-yhg', cnn, images),
         uma: ('ablation/bayesian-uma_r18_utg-to-yhg', bayesian, images),
         uma_hs: ('uma/uma_light_r18_utg-to-yhg', with_prior, images),

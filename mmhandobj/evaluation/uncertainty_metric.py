@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from mmengine.evaluator import BaseMetric
 from mmseg.registry import METRICS
+from scipy.stats import spearmanr
 from torch import Tensor
 
 from ..structures.pseudo_labels import IGNORE
 
 _BINS, _SMALLEST = 256, 1e-16
+# Between the pixels that are ranked. It is prime, so that they do not line up in columns.
+_STEP = 499
 
 
 def frame_doubt(probs: Tensor, variance: Tensor) -> float:
@@ -48,7 +52,8 @@ class UncertaintyMetric(BaseMetric):
 
     `pixel_AUROC` is the chance that a wrong pixel is less certain than a right one. `frame_AURC`
     is the area under the risk-coverage curve of 1 - IoU, with frames ranked by `frame_doubt`; lower
-    is better, between `best_frame_AURC` and `random_frame_AURC`.
+    is better, between `best_frame_AURC` and `random_frame_AURC`. `rank_correlation` is Spearman's,
+    between the two uncertainties of a pixel: near 1, sampling adds nothing to the softmax.
     """
 
     default_prefix = 'uncertainty'
@@ -65,6 +70,7 @@ class UncertaintyMetric(BaseMetric):
             )
             for name, values in dict(model=variance, softmax=probs * (1 - probs)).items():
                 result[name] = _histograms(values, wrong), frame_doubt(probs, values)
+            result['pixels'] = torch.stack([variance, probs * (1 - probs)])[:, ::_STEP].cpu().numpy()
             self.results.append(result)
 
     def compute_metrics(self, results: list[dict]) -> dict[str, float]:
@@ -73,5 +79,7 @@ class UncertaintyMetric(BaseMetric):
             histograms, doubts = zip(*(result[name] for result in results), strict=True)
             scores[f'{name}_pixel_AUROC'] = auroc(*np.sum(histograms, axis=0, dtype=float))
             scores[f'{name}_frame_AURC'] = risk_coverage_area(errors, np.array(doubts))
+        pixels = np.concatenate([result['pixels'] for result in results], axis=1)
+        scores['rank_correlation'] = float(spearmanr(*pixels).statistic)
         best = risk_coverage_area(errors, errors)
         return dict(scores, best_frame_AURC=best, random_frame_AURC=float(errors.mean()))

@@ -11,22 +11,24 @@ from mmengine.runner import Runner
 
 from ..apis import load_config
 from ..checkpoints import checkpoint_path
+from ..utils.config_parts import apply_options
 from ..utils.errors import InputError
 
 # A config's other entries are only variables that these were built from.
-_RUNNER_KEYS = set(inspect.signature(Runner).parameters) - {'work_dir'}
+_DECIDING_KEYS = {*inspect.signature(Runner).parameters, 'adapt'} - {'work_dir'}
 
 
 @dataclass
 class Job:
-    """A config to train, unless it only scores the checkpoint of `parent`, and then to test."""
+    """A config to train, unless it only scores a checkpoint, and then to test."""
 
     group: str
     row: str
     seed: int
     cfg: Config
     trains: bool
-    parent: 'Job | None'
+    # The jobs whose checkpoints it reads.
+    parents: list['Job']
     # A hash of all that decides the result: a changed config is never taken for a finished run.
     key: str
     # The row's `x` and `cited`, which only the report reads.
@@ -46,7 +48,8 @@ class Study:
     tables: list[dict] = field(default_factory=list)
 
 
-def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options: dict) -> Job:
+def _make_job(row: dict, seed: int, parents: dict[str, Job], work_dir: Path, options: dict) -> Job:
+    """`parents` maps a config key, such as `load_from`, to the job whose checkpoint it takes."""
     seeds = dict.fromkeys(['randomness.seed', *row.get('seed_keys', [])], seed)
     cfg = load_config(row['config'], {**row.get('options', {}), **seeds, **options})
     if 'test_set' in row:
@@ -55,9 +58,11 @@ def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options:
     if row.get('watch_test'):
         cfg.val_dataloader, cfg.val_evaluator = cfg.test_dataloader, cfg.test_evaluator
         cfg.val_cfg = dict(type='ValLoop')
-    trains = row.get('train', True)
-    settings = {name: value for name, value in cfg.to_dict().items() if name in _RUNNER_KEYS}
-    if parent is None and not trains:
+    if 'adapt' in row:
+        cfg.adapt = row['adapt']
+    trains = row.get('train', 'adapt' not in row)
+    settings = {name: value for name, value in cfg.to_dict().items() if name in _DECIDING_KEYS}
+    if 'load_from' not in parents and not trains:
         if not cfg.get('load_from'):
             raise InputError(f'the row {row["name"]!r} does not train: give `after` or `load_from`')
         # Weights from elsewhere are known by their content, and how they were trained is moot.
@@ -65,27 +70,31 @@ def _make_job(row: dict, seed: int, parent: Job | None, work_dir: Path, options:
         settings['weights'] = hashlib.sha256(
             checkpoint_path(cfg.load_from).read_bytes()
         ).hexdigest()
-    identity = json.dumps([settings, trains, parent and parent.key], sort_keys=True)
+    parent_keys = [parent.key for parent in parents.values()] or [None]
+    identity = json.dumps([settings, trains, *parent_keys], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:10]
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')
-    if parent is not None:
-        cfg.load_from = str(parent.checkpoint)
+    apply_options(cfg, {name: str(parent.checkpoint) for name, parent in parents.items()})
     notes = {name: row[name] for name in ('x', 'cited') if row.get(name)}
-    return Job(row.get('group', ''), row['name'], seed, cfg, trains, parent, key, notes)
+    return Job(row.get('group', ''), row['name'], seed, cfg, trains, [*parents.values()], key, notes)
 
 
 def load_study(path: str | Path, work_dir: Path, options: dict | None = None) -> Study:
     """Reads a study (see docs/studies.md). `options` apply to every one of its configs."""
     spec = load_config(path)
     jobs: dict[tuple[str, str, int], Job] = {}
+
+    def earlier(group: str, name: str, seed: int) -> Job:
+        if job := jobs.get((group, name, seed)) or jobs.get(('', name, seed)):
+            return job
+        raise InputError(f'{path}: no row {name!r} with seed {seed} comes earlier')
+
     for row in spec.rows:
-        group = row.get('group', '')
+        group, needed = row.get('group', ''), dict(load_from=row.get('after'), **row.get('uses', {}))
         for seed in row.get('seeds', spec.seeds):
-            parent = jobs.get((group, row.get('after'), seed))
-            if row.get('after') and parent is None:
-                raise InputError(f'{path}: no row {row["after"]!r} with seed {seed} comes earlier')
+            parents = {key: earlier(group, name, seed) for key, name in needed.items() if name}
             if (group, row['name'], seed) in jobs:
                 raise InputError(f'{path}: two rows are named {row["name"]!r}')
-            jobs[group, row['name'], seed] = _make_job(row, seed, parent, work_dir, options or {})
+            jobs[group, row['name'], seed] = _make_job(row, seed, parents, work_dir, options or {})
     plots, tables = spec.get('plots', []), spec.get('tables', [])
     return Study(Path(path).stem, dict(spec.columns), plots, list(jobs.values()), tables)

@@ -36,8 +36,7 @@ def _pending(study: Study, finished: dict[str, dict]) -> dict[str, Job]:
     for job in reversed(study.jobs):
         if job.key not in finished or job.key in pending:
             pending[job.key] = job
-            if job.parent and not job.parent.checkpoint.is_file():
-                pending[job.parent.key] = job.parent
+            pending |= {each.key: each for each in job.parents if not each.checkpoint.is_file()}
     return {job.key: job for job in study.jobs if job.key in pending}
 
 
@@ -62,7 +61,7 @@ def run_study(
     with ThreadPoolExecutor(parallel) as pool:
         while pending or running:
             unfinished = {*pending, *(job.key for job in running.values())}
-            ready = [j for j in pending.values() if not (j.parent and j.parent.key in unfinished)]
+            ready = [j for j in pending.values() if all(p.key not in unfinished for p in j.parents)]
             for job in ready[: parallel - len(running)]:
                 running[_start(pending.pop(job.key), pool, threads, device)] = job
             for future in wait(running, return_when=FIRST_COMPLETED).done:
