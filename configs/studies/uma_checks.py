@@ -31,7 +31,10 @@ mixed = {
 methods = {
     'CBST': ('baselines/cbst_r18_utg-to-yhg', mixed),
     'CBST with the spatial prior': ('baselines/cbst-sp_r18_utg-to-yhg', mixed),
-    'UMA': ('ablation/bayesian-uma_r18_utg-to-yhg', {'train_dataloader.dataset.indices': adapted_on}),
+    'UMA': (
+        'ablation/bayesian-uma_r18_utg-to-yhg',
+        {'train_dataloader.dataset.indices': adapted_on},
+    ),
 }
 rows += [
     dict(name=name, config=f'configs/{config}.py', options=shared | options, after=head)

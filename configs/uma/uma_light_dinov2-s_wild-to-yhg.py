@@ -16,7 +16,13 @@ train_dataloader = dict(
         type='TargetImageDataset',
         images='data/Yale_Human_Grasp/train',
         label_pipeline=[_base_.load_image, _base_.resize, _base_.pack],
-        pipeline=[_base_.load_image, load_pseudo_label, _base_.warp, _base_.recolour[1], _base_.pack],
+        pipeline=[
+            _base_.load_image,
+            load_pseudo_label,
+            _base_.warp,
+            _base_.recolour[1],
+            _base_.pack,
+        ],
     ),
 )
 test_dataloader = dict(

@@ -7,12 +7,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..engine.predictor import Predictor
 from ..io.frames import FrameSource
 from ..io.images import write_image
 from ..utils.errors import InputError
 from ..utils.progress import with_progress
 from ..visualization.layout import grid, put_label
-from .predict.predictor import Predictor
 
 _SHEET_COLUMNS, _SHEET_FRAMES, _THUMBNAIL = 8, 64, (224, 168)
 

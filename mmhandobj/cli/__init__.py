@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from torch import distributed
+
 from ..checkpoints import plain_data_only
 from ..utils.allocator import reuse_freed_memory
 from ..utils.device import default_device
@@ -43,6 +45,14 @@ def _drop_unwritable_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _leave_process_group() -> None:
+    """Otherwise a thread of the group may outlive Python, and abort a run that has succeeded."""
+    if distributed.is_available() and distributed.is_initialized():
+        distributed.barrier()
+        gc.collect()  # a runner is in a reference cycle, and its model holds the group
+        distributed.destroy_process_group()
+
+
 def main(argv: Sequence[str] | None = None) -> None:
     # Otherwise each garbage collection would scan the million objects that the imports made.
     gc.freeze()
@@ -64,6 +74,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         with default_device(vars(args).get('device')), plain_data_only():
             args.run(args)
+        _leave_process_group()
         sys.stdout.flush()  # it may be a log file on a full disk
     except KeyboardInterrupt:
         sys.exit(130)

@@ -3,7 +3,7 @@
 import argparse
 
 from ..apis.backgrounds import contact_sheet_path, pick_backgrounds
-from ..apis.predict.predictor import Predictor
+from ..engine.predictor import Predictor
 from ..io.output_folder import new_folder
 from ..utils.errors import InputError
 from .options import add_frame_arguments, add_model_arguments, frame_source

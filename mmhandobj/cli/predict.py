@@ -4,9 +4,9 @@ import argparse
 
 from mmengine.dist import init_dist
 
-from ..apis.predict.predictor import Predictor
 from ..apis.predict.run import predict
 from ..apis.predict.writers import PredictOptions
+from ..engine.predictor import Predictor
 from .options import (
     add_fps_argument,
     add_frame_arguments,

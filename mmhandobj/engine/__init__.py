@@ -2,6 +2,7 @@ from .checkpoint_fit_hook import CheckpointFitHook
 from .optimizer_groups import GroupedOptimConstructor
 from .output_hooks import MaskFileHook, PictureHook
 from .progress_bar_hook import ProgressBarHook
+from .pseudo_boxes import PseudoLabelledDataset
 from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, UncertaintyWeighting
 from .safe_runner import SafeRunner
 from .safe_saving import SafeCheckpointHook, SafeLoggerHook
@@ -17,6 +18,7 @@ __all__ = [
     'PictureHook',
     'ProgressBarHook',
     'PseudoLabelRule',
+    'PseudoLabelledDataset',
     'SafeCheckpointHook',
     'SafeLoggerHook',
     'SafeRunner',

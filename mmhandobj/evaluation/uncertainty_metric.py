@@ -70,7 +70,9 @@ class UncertaintyMetric(BaseMetric):
             )
             for name, values in dict(model=variance, softmax=probs * (1 - probs)).items():
                 result[name] = _histograms(values, wrong), frame_doubt(probs, values)
-            result['pixels'] = torch.stack([variance, probs * (1 - probs)])[:, ::_STEP].cpu().numpy()
+            result['pixels'] = (
+                torch.stack([variance, probs * (1 - probs)])[:, ::_STEP].cpu().numpy()
+            )
             self.results.append(result)
 
     def compute_metrics(self, results: list[dict]) -> dict[str, float]:

@@ -14,7 +14,7 @@ import numpy as np
 from ..structures.frame import Frame
 from ..utils.errors import InputError
 from .image_series import ImageFile, NumberedFrames
-from .images import evenly_spaced
+from .images import evenly_spaced, read_image
 from .inputs import Found, find_inputs
 from .orientation import Orientation
 from .videos import Picture, Video
@@ -76,6 +76,11 @@ def raise_unreadable(errors: Sequence[str]) -> None:
     """Names what could not be read, if anything."""
     if errors:
         raise InputError(f'{len(errors)} unreadable, in whole or in part: {"; ".join(errors)}')
+
+
+def still_frames(paths: Iterable[str | Path]) -> Iterator[Frame]:
+    """Each image file as a frame. Unlike in a `FrameSource`, an unreadable one is an error."""
+    return (Frame(str(path), 0, read_image(path), None, Path(path).stem) for path in paths)
 
 
 class FrameSource:

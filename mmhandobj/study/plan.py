@@ -76,7 +76,9 @@ def _make_job(row: dict, seed: int, parents: dict[str, Job], work_dir: Path, opt
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')
     apply_options(cfg, {name: str(parent.checkpoint) for name, parent in parents.items()})
     notes = {name: row[name] for name in ('x', 'cited') if row.get(name)}
-    return Job(row.get('group', ''), row['name'], seed, cfg, trains, [*parents.values()], key, notes)
+    return Job(
+        row.get('group', ''), row['name'], seed, cfg, trains, [*parents.values()], key, notes
+    )
 
 
 def load_study(path: str | Path, work_dir: Path, options: dict | None = None) -> Study:
@@ -90,7 +92,10 @@ def load_study(path: str | Path, work_dir: Path, options: dict | None = None) ->
         raise InputError(f'{path}: no row {name!r} with seed {seed} comes earlier')
 
     for row in spec.rows:
-        group, needed = row.get('group', ''), dict(load_from=row.get('after'), **row.get('uses', {}))
+        group, needed = (
+            row.get('group', ''),
+            dict(load_from=row.get('after'), **row.get('uses', {})),
+        )
         for seed in row.get('seeds', spec.seeds):
             parents = {key: earlier(group, name, seed) for key, name in needed.items() if name}
             if (group, row['name'], seed) in jobs:

@@ -10,8 +10,8 @@ from mmseg.registry import DATASETS
 from support import build, cli, lines
 
 from mmhandobj.apis import HandSegInferencer
-from mmhandobj.apis.predict.predictor import Predictor
 from mmhandobj.datasets.detection import HandObjectCocoDataset
+from mmhandobj.engine.predictor import Predictor
 from mmhandobj.io.images import read_image
 from mmhandobj.models.backbones.low_rank import add_adapters, merge_adapters
 

@@ -12,7 +12,7 @@ import pytest
 from support import cli, lines, write_video
 
 from mmhandobj.apis import HandTracker
-from mmhandobj.apis.predict.predictor import Predictor
+from mmhandobj.engine.predictor import Predictor
 from mmhandobj.io.frames import FrameSource
 from mmhandobj.io.images import write_image
 from mmhandobj.structures.detections import Detection, Hand

@@ -13,8 +13,8 @@ from scenes import scenes_config, semi_config
 from support import build, changed_parts, detection_batch, run_on_two_ranks, weights
 
 from mmhandobj.apis import run_test, run_training
-from mmhandobj.apis.predict.predictor import Predictor
 from mmhandobj.apis.train.runs import build_runner
+from mmhandobj.engine.predictor import Predictor
 from mmhandobj.io.images import read_image
 from mmhandobj.models.box_precision import projecting_in_fp32
 from mmhandobj.models.detectors import teacher_student

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 
+from ...engine.predictor import Predictor, ResultAndSample
 from ...io.frames import FrameSource, checked_orientation, raise_unreadable
 from ...io.orientation import Orientation
 from ...io.output_folder import open_run
@@ -25,7 +26,6 @@ from ...utils.progress import with_progress
 from ...visualization.results import draw_result
 from ..run_settings import model_settings
 from ..train.runs import load_config
-from .predictor import Predictor, ResultAndSample
 from .records import detection_record, frame_record
 from .writers import PredictOptions, write_results
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from mmengine.dist import barrier, get_dist_info
 
+from ...engine.predictor import Predictor
 from ...io.atomic import replacing
 from ...io.frames import FrameSource
 from ...io.output_folder import open_run
 from ...utils.errors import InputError
 from ...utils.progress import with_progress
 from ..run_settings import input_settings, model_settings
-from .predictor import Predictor
 from .prelabels import write_coco
 from .resuming import finished_frames
 from .writers import PredictOptions, write_results

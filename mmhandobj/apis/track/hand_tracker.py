@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from ...engine.predictor import Predictor
 from ...io.camera import Camera
 from ...io.frames import FrameSource, InputFile, checked_fps, checked_orientation, raise_unreadable
 from ...io.pixels import as_bgr
@@ -18,7 +19,6 @@ from ...tracking.settings import TrackerSettings
 from ...tracking.steps import Step, group_frames
 from ...tracking.tracker import track_steps
 from ...utils.errors import InputError
-from ..predict.predictor import Predictor
 from ..predict.records import detection_record
 
 DEFAULT_MODEL = 'hand-object-fast'

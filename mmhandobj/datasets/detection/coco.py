@@ -56,21 +56,27 @@ class HandObjectCocoDataset(HandObjectDataset):
             or `'ignore'` for a true crowd. By default CVAT's are labels, and others are an error.
         bbox_format: `'xywh'`, as in COCO, or `'xyxy'`. By default it is the former, and a file that
             looks like the latter is an error.
+        rename: Maps categories of the file to classes of the config. Several may share one.
         **kwargs: The arguments of `HandObjectDataset`.
     """
 
     def __init__(
-        self, crowd_masks: str | None = None, bbox_format: str | None = None, **kwargs: Any
+        self,
+        crowd_masks: str | None = None,
+        bbox_format: str | None = None,
+        rename: dict[str, str] | None = None,
+        **kwargs: Any,
     ) -> None:
         require_choice('crowd_masks', crowd_masks, (None, 'label', 'ignore'))
         require_choice('bbox_format', bbox_format, (None, 'xywh', 'xyxy'))
         self.crowd_masks = crowd_masks
         self.bbox_format = bbox_format
+        self.rename = rename or {}
         super().__init__(**kwargs)
 
     def class_name(self, category: str) -> str:
         """The class of the config that a category of the file stands for."""
-        return category
+        return self.rename.get(category, category)
 
     def _empty_frames(self, images: list[dict], ann_file: Path) -> dict[Any, Frame]:
         names = [image['file_name'].strip().replace('\\', '/') for image in images]

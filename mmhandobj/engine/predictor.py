@@ -11,15 +11,15 @@ import torch
 from mmengine.config import Config
 from mmengine.dataset import pseudo_collate
 
-from ...models.loading import load_model
-from ...models.roi_heads.attribute_head import HandAttributeHead
-from ...models.segmentors import HandSegmentor
-from ...models.streamlining import replica, streamline
-from ...structures.data_samples import to_frame_result
-from ...structures.frame import Frame
-from ...structures.frame_result import FrameResult
-from ...utils.allocator import keep_frame_sized_blocks
-from ...utils.prefetch import map_ahead, map_prefetched
+from ..models.loading import load_model
+from ..models.roi_heads.attribute_head import HandAttributeHead
+from ..models.segmentors import HandSegmentor
+from ..models.streamlining import replica, streamline
+from ..structures.data_samples import to_frame_result
+from ..structures.frame import Frame
+from ..structures.frame_result import FrameResult
+from ..utils.allocator import keep_frame_sized_blocks
+from ..utils.prefetch import map_ahead, map_prefetched
 
 # A result, and the mmseg or mmdet data sample that it was made from.
 ResultAndSample = tuple[FrameResult, Any]

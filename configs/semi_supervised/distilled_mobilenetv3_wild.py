@@ -1,0 +1,15 @@
+# The small detector learns from the labels, and from the large teacher's labels of all the rest.
+_base_ = './supervised_mobilenetv3_wild.py'
+
+labelled = dict(_base_.labelled, pipeline=_base_.pipeline)
+pseudo_labelled = dict(
+    type='PseudoLabelledDataset',
+    images=_base_.unlabelled,
+    teacher='work_dirs/teacher_dinov2-s_wild/iter_220.pth',
+    like=_base_.labelled,
+    pipeline=_base_.pipeline,
+)
+train_dataloader = dict(
+    sampler=dict(type='MultiSourceSampler', batch_size=8, source_ratio=[1, 3]),
+    dataset=dict(_delete_=True, type='ConcatDataset', datasets=[labelled, pseudo_labelled]),
+)
