@@ -1,4 +1,5 @@
-# The recipe of `mmhandobj adapt` and `OnlineAdapter`, which put another model and frames into it.
+# The recipe of `mmhandobj adapt` for a segmentor, and of `OnlineAdapter`. Each puts its model and
+# frames into it.
 _base_ = [
     '../_base_/models/light_mobilenetv3.py',
     '../_base_/datasets/any_frames.py',
@@ -14,6 +15,6 @@ model = dict(
 train_dataloader = dict(
     dataset=dict(type='RepeatDataset', times=2, dataset=dict(_base_.unlabelled, images='frames'))
 )
-custom_hooks = [dict(type='UMAHook', tolerance=0, teacher='hands-accurate', views=dict(flip=True))]
+custom_hooks = [dict(type='UMAHook', tolerance=0, teacher='hands-accurate')]
 train_cfg = dict(max_epochs=4)
 optim_wrapper = dict(optimizer=dict(lr=5e-4), paramwise_cfg=dict(lr_mult=dict(backbone=0.2)))

@@ -1,4 +1,4 @@
-"""Adapt a segmentor to your own frames or video, without labels."""
+"""Adapt a model to your own frames or video, with few labels or none."""
 
 import argparse
 
@@ -13,9 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         '--teacher',
-        help='the model that labels the frames, or "self" '
-        '(default: hands-accurate for a zoo model, and self for a checkpoint of your own)',
+        help='the model that labels the frames, "self", or "sam" for a segmentor (default: '
+        'hands-accurate or hand-object for a zoo model, and self for a checkpoint of your own)',
     )
+    parser.add_argument('--labels', help='a COCO file of a few labelled frames, beside images/')
     parser.add_argument(
         '--max-frames',
         type=positive_int,
@@ -27,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    frames, options = frame_source(args), AdaptOptions(args.model, args.teacher, args.max_frames)
+    frames = frame_source(args)
+    options = AdaptOptions(args.model, args.teacher, args.max_frames, args.labels)
     print(adapt(frames, args.out, options, args.resume).summary())
     print(f'Model: {args.out / "adapted.pth"}\nReport: {args.out / "report.html"}')
     frames.raise_errors()

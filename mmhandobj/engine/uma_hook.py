@@ -15,14 +15,13 @@ from torch.utils.data import DataLoader
 from ..checkpoints import load_all_weights
 from ..datasets.segmentation import TargetImageDataset, target_datasets
 from ..io.images import evenly_spaced, write_image
-from ..models.loading import load_segmentor
 from ..models.segmentors import HandSegmentor
 from ..models.segmentors.views import Views
-from ..models.streamlining import streamline
 from ..structures.pseudo_labels import pack_pseudo_label
 from ..utils.errors import InputError
 from .checkpoint_fit_hook import bare_model
 from .labeller import Estimate, estimates
+from .mask_teachers import load_mask_teacher
 from .round_log import RoundLog, draw_round, has_converged
 
 
@@ -38,7 +37,7 @@ class UMAHook(Hook):
         tolerance: Stop once a round changes the mean uncertainty by less than this share.
             With 0, all `max_epochs` rounds run.
         views: `Views` options: labels come from the mean over these flips and scales.
-        teacher: A zoo name or a checkpoint that labels the images once, in place of the model.
+        teacher: A zoo name, a checkpoint or `sam`, to label the images once, in place of the model.
     """
 
     def __init__(
@@ -69,9 +68,9 @@ class UMAHook(Hook):
         self._target.label_dir = Path(runner.work_dir, 'pseudo_labels')
         # Labelling is deterministic, so a resumed run gets back the labels that it had.
         if self.teacher:
-            teacher = load_segmentor(self.teacher)
+            teacher = load_mask_teacher(self.teacher)
             view = self._target.labelling_view(teacher.file_pipeline)
-            self._write_labels(runner, streamline(teacher.model), view, finished_rounds=0)
+            self._write_labels(runner, teacher.model, view, finished_rounds=0)
         self._finish_round(runner, runner.epoch)
         if runner.val_loop is not None:
             runner.val_loop.run()

@@ -63,7 +63,8 @@ def _tables(study: Study, runs: list[dict], spec: dict) -> list[str]:
     columns = {name: study.columns[name] for name in spec.get('show', study.columns)}
     parts = [f'### {spec["title"]}'] if 'title' in spec else []
     for group, rows in _grouped(runs, spec.get('rows')).items():
-        parts += [f'**{group}**'] * bool(group) + [_table(rows, columns)]
+        if group in spec.get('groups', [group]):
+            parts += [f'**{group}**'] * bool(group) + [_table(rows, columns)]
     return parts
 
 

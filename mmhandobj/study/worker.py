@@ -10,6 +10,9 @@ from mmengine.config import Config
 from mmengine.device import get_device
 
 from ..apis import run_test, run_training
+from ..apis.adapt import AdaptOptions, adapt
+from ..apis.adapt.labels import build_dataset
+from ..io.frames import FrameSource
 from ..io.text import read_json, write_json
 from ..utils.allocator import reuse_freed_memory
 from ..utils.device import default_device
@@ -25,13 +28,24 @@ def code_version() -> str:
     return subprocess.check_output(['git', 'describe', '--always'], cwd=root, text=True).strip()
 
 
+def _adapted(cfg: Config) -> Path:
+    """Runs `mmhandobj adapt` on the images of the dataset `cfg.adapt.frames`."""
+    options, out = cfg.adapt.to_dict(), Path(cfg.work_dir, 'adapt')
+    frames = build_dataset(options.pop('frames'), [], cfg.default_scope)
+    source = FrameSource([frames.get_data_info(index)['img_path'] for index in range(len(frames))])
+    options = AdaptOptions(cfg.load_from, seed=cfg.randomness.seed, **options)
+    print(adapt(source, out, options, resume=True).summary())
+    return out / 'adapted.pth'
+
+
 def work(cfg: Config, trains: bool) -> None:
     started, folder = time.monotonic(), Path(cfg.work_dir)
     if trains:
         run_training(cfg, resume=True).save_checkpoint(
             cfg.work_dir, 'final.pth', save_optimizer=False, save_param_scheduler=False
         )
-    scores = run_test(cfg, folder / 'final.pth' if trains else cfg.load_from)
+    checkpoint = folder / 'final.pth' if trains else cfg.load_from
+    scores = run_test(cfg, _adapted(cfg) if 'adapt' in cfg else checkpoint)
     result = dict(
         scores={name: round(float(value), 5) for name, value in scores.items()},
         seconds=round(time.monotonic() - started),

@@ -1,4 +1,4 @@
-"""Adapting a segmentor to the user's own frames, with no config and no labels."""
+"""Adapting a segmentor or a detector to the user's own frames, with no config."""
 
 from .offline import AdaptOptions, adapt
 from .online import OnlineAdapter

@@ -11,7 +11,8 @@ from ...io.text import parsing, read_json, write_json
 from ...structures.frame import Frame
 from ...utils.progress import with_progress
 
-_PIXELS, _HELD_OUT_EVERY = 640 * 480, 5
+HELD_OUT_EVERY = 5
+_PIXELS = 640 * 480
 
 
 @dataclass
@@ -21,6 +22,10 @@ class SavedFrame:
     path: str
     origin: str
     held_out: bool
+
+
+def is_held_out(number: int) -> bool:
+    return number % HELD_OUT_EVERY == HELD_OUT_EVERY // 2
 
 
 def _saved_earlier(listing: Path, source: FrameSource) -> list[SavedFrame]:
@@ -45,7 +50,7 @@ def save_frames(source: FrameSource, count: int, folder: Path) -> list[SavedFram
         return _saved_earlier(listing, source)
     saved = []
     for number, frame in enumerate(with_progress(source.sample(count), count)):
-        held_out = number % _HELD_OUT_EVERY == _HELD_OUT_EVERY // 2
+        held_out = is_held_out(number)
         path = f'{"held_out" if held_out else "train"}/{number:05d}.jpg'
         pixels = min(_PIXELS, frame.image[..., 0].size)
         write_image(folder / path, resized(frame.image, size_with_area(frame.image.shape, pixels)))

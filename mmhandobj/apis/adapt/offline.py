@@ -1,100 +1,76 @@
-"""`mmhandobj adapt`: self-training on a sample of the user's frames, with checks on the result."""
+"""`mmhandobj adapt`: training on a sample of the user's frames, with checks on the result."""
 
 import shutil
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import numpy as np
 from mmengine.config import Config
 
-from ...checkpoints import read_checkpoint, write_checkpoint
-from ...engine.labeller import Estimate, estimates
-from ...evaluation.uncertainty_metric import frame_doubt
+from ...checkpoints import read_checkpoint, stored_config, write_checkpoint
+from ...engine.mask_teachers import SAM
 from ...io.atomic import replacing
+from ...io.checksums import file_sha256
 from ...io.frames import FrameSource
-from ...io.images import evenly_spaced, read_image
 from ...io.output_folder import open_run
 from ...io.text import read_json
-from ...models.loading import LoadedModel, load_segmentor
-from ...models.segmentors.views import Views
-from ...models.streamlining import streamline
-from ...structures.hand_maps import HandMaps
-from ...utils.config_parts import find_part
 from ...utils.errors import InputError
-from ...visualization.masks import draw_mask
 from ..run_settings import input_settings, model_settings
-from ..train.runs import run_training
+from ..train.runs import add_hook, run_training
 from . import guard
+from .detectors import DetectorTask
 from .frames import SavedFrame, save_frames
-from .recipe import adaptation_config, choose_teacher, teacher_views
+from .labels import Labels, coco_labels, split_labels
+from .pictures import before_and_after, worth_labelling
 from .report import Outcome, write_report
-from .suggestions import doubtful_and_varied
-
-_COMPARED, _SUGGESTED = 4, 8
-# Few frames need as many steps as many do.
-_MIN_IMAGES_A_ROUND = 240
+from .segmentors import SegmentorTask
+from .task import Task
+from .teachers import choose_teacher
 
 
 @dataclass(frozen=True)
 class AdaptOptions:
-    """`teacher` labels the frames: a zoo name, a checkpoint or `self`. See `choose_teacher`."""
+    """How to adapt.
+
+    Attributes:
+        model: A zoo name or a checkpoint, of a segmentor or a detector.
+        teacher: The model that labels the frames, `self` or `sam`. See `choose_teacher`.
+        max_frames: How many frames of the input to use.
+        labels: A COCO file with a few labelled frames, or the config of a dataset.
+        seed: For the order and the augmentation of the training images.
+    """
 
     model: str = 'hands-fast'
     teacher: str | None = None
     max_frames: int = 300
+    labels: str | dict | None = None
+    seed: int = 0
 
 
-def _estimates(
-    loaded: LoadedModel, folder: Path, frames: Sequence[SavedFrame], views: Views | None = None
-) -> Iterator[Estimate]:
-    batches = ([loaded.pack(read_image(folder / frame.path))] for frame in frames)
-    return estimates(streamline(loaded.model), batches, views)
+def _task_of(model: str) -> Task:
+    is_detector = stored_config(read_checkpoint(model), model).default_scope == 'mmdet'
+    return DetectorTask() if is_detector else SegmentorTask()
 
 
-def _train(cfg: Config, options: AdaptOptions, teacher: str, out: Path, frames: int) -> None:
-    repeated = cfg.train_dataloader.dataset
-    repeated.times = max(repeated.times, -(-_MIN_IMAGES_A_ROUND // frames))
-    cfg.load_from, cfg.work_dir = options.model, str(out / 'training')
-    repeated.dataset.images = str(out / 'frames' / 'train')
-    find_part(cfg.custom_hooks, 'UMAHook').teacher = teacher
-    cfg.custom_hooks.append(dict(type='ProgressBarHook'))
-    with (out / 'training.log').open('a') as log, redirect_stdout(log), warnings.catch_warnings():
-        warnings.simplefilter('ignore')  # mmseg's and mmengine's, about deprecations
-        run_training(cfg, resume=True)
+def _checked_labels(task: Task, given: str | dict) -> Labels:
+    dataset = given if isinstance(given, dict) else coco_labels(given, task.coco_dataset)
+    labels = split_labels(dataset, task.scope)
+    for part in labels:
+        truth = task.read_labels(part)
+        if part is labels.train and not any(task.shows_a_hand(each) for _, each in truth):
+            raise InputError(f'{dataset["ann_file"]}: it labels no hand to train on')
+    return labels
 
 
-def _save_model(source: str, out: Path) -> None:
-    stored = read_checkpoint(source)
-    meta = stored['meta']
-    with replacing(out) as file:
-        write_checkpoint(file, stored['state_dict'], meta['cfg'], meta['dataset_meta']['classes'])
-
-
-def _add_pictures(
-    outcome: Outcome, frames: list[SavedFrame], before: list[Estimate], out: Path
-) -> None:
-    folder = out / 'frames'
-
-    def overlay(frame: SavedFrame, estimate: Estimate) -> np.ndarray:
-        image = read_image(folder / frame.path)
-        return draw_mask(image, HandMaps.from_probabilities(*estimate[1:], image.shape).mask)
-
-    final = load_segmentor(out / 'adapted.pth')
-    doubts = [frame_doubt(*estimate[1:]) for estimate in _estimates(final, folder, frames)]
-    images = (read_image(folder / frame.path) for frame in frames)
-    doubtful = [frames[index] for index in doubtful_and_varied(doubts, images, _SUGGESTED)]
-    for frame, estimate in zip(doubtful, _estimates(final, folder, doubtful), strict=True):
-        outcome.worth_labelling.append((frame.origin, overlay(frame, estimate)))
-    held_out = [frame for frame in frames if frame.held_out]
-    for index in evenly_spaced(len(held_out), _COMPARED):
-        frame = held_out[index]
-        (after,) = _estimates(final, folder, [frame])
-        outcome.compared.append(
-            (frame.origin, overlay(frame, before[index]), overlay(frame, after))
-        )
+def _settings(source: FrameSource, options: AdaptOptions, teacher: str) -> dict:
+    settings = model_settings(options.model) | input_settings(source)
+    if teacher != SAM:
+        settings |= model_settings(teacher, 'teacher')
+    if isinstance(options.labels, str):
+        settings['labels_sha256'] = file_sha256(Path(options.labels).expanduser())
+    return settings | asdict(options)
 
 
 def _enough_frames(source: FrameSource, count: int, out: Path) -> list[SavedFrame]:
@@ -107,6 +83,36 @@ def _enough_frames(source: FrameSource, count: int, out: Path) -> list[SavedFram
     return frames
 
 
+def _train(cfg: Config, work_dir: Path, seed: int) -> str:
+    """Trains, or continues to, and returns the path of the last weights."""
+    cfg.work_dir, cfg.randomness.seed = str(work_dir), seed
+    add_hook(cfg, 'ProgressBarHook')
+    weights = work_dir / 'final.pth'
+    if not weights.is_file():
+        log_file = work_dir.with_suffix('.log')
+        with log_file.open('a') as log, redirect_stdout(log), warnings.catch_warnings():
+            warnings.simplefilter('ignore')  # mmseg's and mmengine's, about deprecations
+            run_training(cfg, resume=True).save_checkpoint(
+                cfg.work_dir, weights.name, save_optimizer=False, save_param_scheduler=False
+            )
+    return str(weights)
+
+
+def _save_model(source: str, out: Path) -> None:
+    stored = read_checkpoint(source)
+    meta = stored['meta']
+    with replacing(out) as file:
+        write_checkpoint(file, stored['state_dict'], meta['cfg'], meta['dataset_meta']['classes'])
+
+
+def _judge_by_labels(task: Task, labels: Labels, trained: str, outcome: Outcome) -> None:
+    paths, truth = zip(*task.read_labels(labels.held_out), strict=True)
+    before, after = (task.compare(task.predict(m, paths), truth) for m in (outcome.model, trained))
+    outcome.label_fit = before.agreement, after.agreement
+    reason = guard.reason_against_labels(before, after)
+    outcome.unchanged_because = reason or outcome.unchanged_because
+
+
 def adapt(
     source: FrameSource,
     out: Path,
@@ -117,34 +123,42 @@ def adapt(
     """Writes `adapted.pth` and `report.html`. Where it cannot help, the model stays as it was."""
     if resume and options.teacher is None and (out / 'run.json').is_file():
         options = replace(options, teacher=read_json(out / 'run.json').get('teacher'))
-    teacher_name = choose_teacher(options.model, options.teacher)
-    student, teacher = load_segmentor(options.model), load_segmentor(teacher_name)
-    models = model_settings(options.model) | model_settings(teacher_name, 'teacher')
-    with open_run(out, models | input_settings(source) | asdict(options), resume):
-        folder, cfg = out / 'frames', adaptation_config(student)
-        frames = _enough_frames(source, options.max_frames, out)
+    model, task = options.model, _task_of(options.model)
+    teacher = teacher_name = choose_teacher(model, options.teacher, task.zoo_teacher)
+    for name in dict.fromkeys([model, teacher]):
+        task.check(name, learns=name == model or bool(options.labels))
+    labels = _checked_labels(task, options.labels) if options.labels else None
+    with open_run(out, _settings(source, options, teacher), resume):
+        folder, frames = out / 'frames', _enough_frames(source, options.max_frames, out)
         held_out = [frame for frame in frames if frame.held_out]
+        paths = [folder / frame.path for frame in held_out]
+        if labels:
+            say(f'Fine-tuning {teacher} on {len(labels.train["indices"])} labelled frames ...')
+            teacher = _train(
+                task.teacher_config(teacher, labels.train), out / 'teacher', options.seed
+            )
+            teacher_name = f'the fine-tuned {teacher_name}'
 
-        say(f'Comparing {options.model} with {teacher_name} on {len(held_out)} held-out frames ...')
-        reference = list(_estimates(teacher, folder, held_out, teacher_views(cfg)))
-        first = list(_estimates(student, folder, held_out))
-        before = guard.compare(first, reference)
-        outcome = Outcome(options.model, teacher_name, len(frames), before.agreement)
-        outcome.unchanged_because = guard.reason_not_to_train(reference, before.agreement)
-        trained = out / 'training' / 'adapted.pth'
+        say(f'Comparing {model} with {teacher_name} on {len(held_out)} held-out frames ...')
+        reference = list(task.predict(teacher, paths))
+        before = task.compare(task.predict(model, paths), reference)
+        outcome = Outcome(model, teacher_name, len(frames), task.measure, before.agreement)
+        clear_hands = [*map(task.shows_a_hand, reference)]
+        outcome.unchanged_because = guard.reason_not_to_train(clear_hands, before.agreement)
         if not outcome.unchanged_because:
             say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
-            _train(cfg, options, teacher_name, out, len(frames) - len(held_out))
-            last = list(_estimates(load_segmentor(trained), folder, held_out))
-            after, rounds = (
-                guard.compare(last, reference),
-                read_json(trained.with_name('rounds.json')),
-            )
+            cfg = task.student_config(model, teacher, folder / 'train', labels and labels.train)
+            trained = _train(cfg, out / 'training', options.seed)
+            after = task.compare(task.predict(trained, paths), reference)
             outcome.agreement_after = after.agreement
-            outcome.mean_uncertainty = rounds['mean_uncertainty']
             outcome.unchanged_because = guard.reason_to_discard(before, after)
-        kept = options.model if outcome.unchanged_because else str(trained)
-        _save_model(kept, out / 'adapted.pth')
-        _add_pictures(outcome, frames, first, out)
+            if labels:
+                _judge_by_labels(task, labels, trained, outcome)
+            if (rounds := out / 'training' / 'rounds.json').is_file():
+                outcome.mean_uncertainty = read_json(rounds)['mean_uncertainty']
+        result = str(out / 'adapted.pth')
+        _save_model(model if outcome.unchanged_because else trained, Path(result))
+        outcome.compared = before_and_after(task, model, result, folder, held_out)
+        outcome.worth_labelling = worth_labelling(task, result, folder, frames, out / 'to_label')
         write_report(outcome, out / 'report.html')
     return outcome

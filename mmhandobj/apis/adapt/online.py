@@ -11,16 +11,16 @@ from mmengine.registry import MODELS, DefaultScope
 
 from ...checkpoints import write_checkpoint
 from ...engine.labeller import Estimate, estimates
+from ...engine.mask_teachers import load_mask_teacher
 from ...engine.pseudo_label_rules import UncertaintyWeighting
 from ...io.atomic import new_file
 from ...io.pixels import as_bgr
 from ...models.loading import load_segmentor
-from ...models.streamlining import streamline
 from ...structures.hand_maps import HandMaps
 from ...structures.pseudo_labels import pack_pseudo_label
 from ...utils.errors import InputError
-from .guard import shows_a_hand
-from .recipe import adaptation_config, choose_teacher, teacher_views
+from .segmentors import SegmentorTask, adaptation_config
+from .teachers import choose_teacher
 
 
 class OnlineAdapter:
@@ -47,10 +47,9 @@ class OnlineAdapter:
             raise InputError(f'buffer_size and every are 1 or more, not {buffer_size} and {every}')
         self.buffer_size, self.every = buffer_size, every
         self._student = load_segmentor(model, device)
-        self._teacher = load_segmentor(choose_teacher(model, teacher), device)
-        streamline(self._teacher.model)
+        teacher = choose_teacher(model, teacher, SegmentorTask.zoo_teacher)
+        self._teacher = load_mask_teacher(teacher, device)
         self._cfg = cfg = adaptation_config(self._student)
-        self._views = teacher_views(cfg)
         steps = cfg.train_dataloader.dataset.dataset.pipeline
         with DefaultScope.overwrite_default_scope('mmseg'):
             self.model = MODELS.build(cfg.model).to(self._student.model.data_preprocessor.device)
@@ -67,9 +66,9 @@ class OnlineAdapter:
         (estimate,) = estimates(self.model, [[self._student.pack(image)]])
         if self.frames_seen % self.every == 0:
             packed = [[self._teacher.pack(image)]]
-            (labelled,) = estimates(self._teacher.model, packed, self._views)
+            (labelled,) = estimates(self._teacher.model, packed)
             # Long stretches without hands would teach it to find none.
-            if shows_a_hand(labelled):
+            if SegmentorTask().shows_a_hand(labelled):
                 self._remember(image, labelled)
                 self._step()
         self.frames_seen += 1

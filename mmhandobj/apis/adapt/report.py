@@ -22,13 +22,18 @@ figcaption { font-size: 0.8em; overflow-wrap: anywhere }
 
 @dataclass
 class Outcome:
-    """Agreement is the mean IoU with the teacher's masks on the held-out frames that have one."""
+    """Agreement is the mean `measure` with the teacher on the held-out frames that have a hand.
+
+    `label_fit` is the same with the held-out labels, before and after training.
+    """
 
     model: str
     teacher: str
     frames: int
+    measure: str
     agreement_before: float
     agreement_after: float | None = None
+    label_fit: tuple[float, float] | None = None
     unchanged_because: str | None = None
     mean_uncertainty: list[float] = field(default_factory=list)
     # Each is a frame's name and its overlays.
@@ -40,9 +45,12 @@ class Outcome:
         if self.unchanged_because:
             verdict = f'{self.model} is left as it was: {self.unchanged_because}.'
         trained = '' if self.agreement_after is None else f', then {self.agreement_after:.3f}'
+        fit = ''
+        if self.label_fit:
+            fit = ' With the held-out labels: {:.3f}, then {:.3f}.'.format(*self.label_fit)
         return (
-            f'{verdict} Its IoU with the masks of {self.teacher}, on frames held out of training: '
-            f'{self.agreement_before:.3f}{trained}.'
+            f'{verdict} Its {self.measure} with {self.teacher}, on frames held out of training: '
+            f'{self.agreement_before:.3f}{trained}.{fit}'
         )
 
 
@@ -61,27 +69,26 @@ def _gallery(frames: list[tuple]) -> str:
 
 def _curve(values: list[float]) -> str:
     if not values:
-        return '<p>No round ran.</p>'
+        return ''
     figure, content = Figure((6, 2.2), layout='constrained'), io.BytesIO()
     axes = figure.subplots()
     axes.plot(values, 'o-')
     axes.set(xlabel='Round', ylabel='Mean variance', xticks=range(len(values)), ylim=(0, None))
     figure.savefig(content, format='png', dpi=90)
-    return _image(content.getvalue(), 'png', 'uncertainty by round')
+    return '<h2>Uncertainty by round</h2>' + _image(content.getvalue(), 'png', 'uncertainty')
 
 
 def write_report(outcome: Outcome, path: Path) -> None:
     page = f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Adaptation report</title><style>{_STYLE}</style>
 <h1>Adaptation report</h1>
-<p>{escape(outcome.summary())} No label was used, so this is agreement and not accuracy.</p>
-<h2>Uncertainty by round</h2>
+<p>{escape(outcome.summary())} Agreement with a teacher is not accuracy.</p>
 {_curve(outcome.mean_uncertainty)}
 <h2>Before (above) and after (below), on held-out frames</h2>
 {_gallery(outcome.compared)}
 <h2>The frames most worth labelling</h2>
-<p>The model is least sure of these, for the size of the hands that it finds. They are chosen to
-differ from each other.</p>
+<p>The model is least sure of these, and they differ from each other. Copies of them are in the
+folder <code>to_label</code>.</p>
 {_gallery(outcome.worth_labelling)}
 </html>
 """
