@@ -8,22 +8,18 @@ model = dict(
     backbone=dict(pretrained=False),
     adaptation=dict(shape_weight=0.01),
 )
-load_pseudo_label = dict(type='LoadPseudoLabel')
+# Hands are smaller in the targets than in the source.
+resize = dict(_base_.resize, pixels=560 * 420)
+warp, jitter = dict(_base_.warp, zoom=(1.1, 2.2)), _base_.recolour[1]
+frames = dict(
+    type='TargetImageDataset',
+    images='data/Yale_Human_Grasp/train',
+    label_pipeline=[_base_.load_image, resize, _base_.pack],
+    pipeline=[_base_.load_image, dict(type='LoadPseudoLabel'), warp, jitter, _base_.pack],
+)
 train_dataloader = dict(
     sampler=dict(type='DefaultSampler', shuffle=True),
-    dataset=dict(
-        _delete_=True,
-        type='TargetImageDataset',
-        images='data/Yale_Human_Grasp/train',
-        label_pipeline=[_base_.load_image, _base_.resize, _base_.pack],
-        pipeline=[
-            _base_.load_image,
-            load_pseudo_label,
-            _base_.warp,
-            _base_.recolour[1],
-            _base_.pack,
-        ],
-    ),
+    dataset=dict(_delete_=True, type='RepeatDataset', times=2, dataset=frames),
 )
 test_dataloader = dict(
     dataset=dict(
@@ -32,7 +28,7 @@ test_dataloader = dict(
         data_root='data/Yale_Human_Grasp',
         split='test',
         test_mode=True,
-        pipeline=_base_.test_dataloader.dataset.pipeline,
+        pipeline=[_base_.load_image, resize, _base_.load_mask, _base_.pack],
     )
 )
 train_cfg = dict(_delete_=True, type='EpochBasedTrainLoop', max_epochs=3)

@@ -14,12 +14,13 @@ from torch.utils.data import DataLoader
 
 from ..checkpoints import load_all_weights
 from ..datasets.segmentation import TargetImageDataset, target_datasets
-from ..io.images import evenly_spaced, write_image
+from ..io.images import evenly_spaced, read_image, write_image
 from ..models.segmentors import HandSegmentor
 from ..models.segmentors.views import Views
 from ..structures.pseudo_labels import pack_pseudo_label
 from ..utils.errors import InputError
 from .checkpoint_fit_hook import bare_model
+from .grabcut import refined_mask
 from .labeller import Estimate, estimates
 from .mask_teachers import load_mask_teacher
 from .round_log import RoundLog, draw_round, has_converged
@@ -38,6 +39,8 @@ class UMAHook(Hook):
             With 0, all `max_epochs` rounds run.
         views: `Views` options: labels come from the mean over these flips and scales.
         teacher: A zoo name, a checkpoint or `sam`, to label the images once, in place of the model.
+        grabcut: Refine each label with GrabCut, and give all of its pixels full weight. The
+            image's colours are evidence that the model lacks, which self-training can add to it.
     """
 
     def __init__(
@@ -46,11 +49,13 @@ class UMAHook(Hook):
         tolerance: float = 0.1,
         views: dict | None = None,
         teacher: str | None = None,
+        grabcut: bool = False,
     ) -> None:
         self.rule = TASK_UTILS.build(rule or {}, default_args=dict(type='UncertaintyWeighting'))
         self.tolerance = tolerance
         self.views = Views(**views) if views else None
         self.teacher = teacher
+        self.grabcut = grabcut
         self.log = RoundLog()
         self._has_weights = False
 
@@ -124,8 +129,11 @@ class UMAHook(Hook):
         self.rule.fit((estimate.probs for estimate in first_look), finished_rounds)
         total = 0.0
         for sample, probs, variance in self._estimates(runner, model, view, self.views):
-            packed = pack_pseudo_label(*self.rule(probs, variance))
-            write_image(sample.seg_map_path, packed.cpu().numpy())
+            label, weight = self.rule(probs, variance)
+            if self.grabcut:
+                label = refined_mask(read_image(sample.img_path), probs)
+                weight = torch.ones_like(weight)
+            write_image(sample.seg_map_path, pack_pseudo_label(label, weight).cpu().numpy())
             total += self.rule.uncertainty(variance).mean().item()
         barrier()  # any rank may train on any label
         return total
