@@ -1,6 +1,7 @@
 # The small detector learns from the labels, and from the large teacher's labels of all the rest.
 _base_ = './supervised_mobilenetv3_wild.py'
 
+load_from = 'work_dirs/supervised_mobilenetv3_wild/iter_600.pth'
 labelled = dict(_base_.labelled, pipeline=_base_.pipeline)
 pseudo_labelled = dict(
     type='PseudoLabelledDataset',

@@ -48,10 +48,21 @@ class Study:
     tables: list[dict] = field(default_factory=list)
 
 
+def _seed_shares(part: object, seed: int) -> None:
+    """Gives the seed to each dataset's `share`, so that it picks the labelled images too."""
+    if isinstance(part, dict) and isinstance(part.get('share'), dict):
+        part['share']['seed'] = seed
+    if isinstance(part, dict | list):
+        for child in part.values() if isinstance(part, dict) else part:
+            _seed_shares(child, seed)
+
+
 def _make_job(row: dict, seed: int, parents: dict[str, Job], work_dir: Path, options: dict) -> Job:
     """`parents` maps a config key, such as `load_from`, to the job whose checkpoint it takes."""
     seeds = dict.fromkeys(['randomness.seed', *row.get('seed_keys', [])], seed)
     cfg = load_config(row['config'], {**row.get('options', {}), **seeds, **options})
+    if row.get('seed_shares'):
+        _seed_shares(cfg.train_dataloader, seed)
     if 'test_set' in row:
         pipeline = cfg.test_dataloader.dataset.pipeline
         cfg.test_dataloader.dataset = dict(row['test_set'], pipeline=pipeline, test_mode=True)

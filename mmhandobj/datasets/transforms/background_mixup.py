@@ -6,7 +6,7 @@ import cv2
 import mmcv
 import numpy as np
 import torch
-from mmdet.registry import TRANSFORMS
+from mmdet.registry import DATASETS, TRANSFORMS
 
 from ...io.images import list_images
 from ...utils.errors import InputError
@@ -27,6 +27,18 @@ def _in_units_of(background: np.ndarray, image: np.ndarray, norm: dict | None) -
     return background
 
 
+def _images_without_boxes(dataset: dict) -> list[str]:
+    built = DATASETS.build(dict(dataset, pipeline=[], _scope_='mmdet'))
+    infos = map(built.get_data_info, range(len(built)))
+    # Where a class is unlabelled, an image without a box may still show it.
+    empty = (
+        info for info in infos if not info['instances'] and not any(info.get('unlabelled', ()))
+    )
+    if paths := [info['img_path'] for info in empty]:
+        return paths
+    raise InputError('BackgroundMixUp: no image of the dataset `backgrounds` is known to be empty')
+
+
 @TRANSFORMS.register_module()
 class BackgroundMixUp(BaseMix):
     """Blends the image with a random background that shows no hand. Labels stay as they are.
@@ -35,7 +47,8 @@ class BackgroundMixUp(BaseMix):
     The paper gives no values for them; these defaults are this project's.
 
     Args:
-        backgrounds: A folder, searched with its sub-folders, or a text file that lists images.
+        backgrounds: A folder, searched with its sub-folders, a text file that lists images, or the
+            config of a detection dataset, whose images without a box are taken.
         alpha, beta: The image keeps `alpha / (alpha + beta)` of the mix on average.
         prob: The share of images that are mixed.
         cache_mb: The memory for decoded backgrounds in each loader process. With 0, every mix
@@ -45,7 +58,7 @@ class BackgroundMixUp(BaseMix):
 
     def __init__(
         self,
-        backgrounds: str | Path,
+        backgrounds: str | Path | dict,
         alpha: float = 8.0,
         beta: float = 2.0,
         prob: float = 0.5,
@@ -55,7 +68,10 @@ class BackgroundMixUp(BaseMix):
         super().__init__(alpha, beta, prob)
         if reuse < 1:
             raise InputError(f'BackgroundMixUp: reuse must be at least 1, not {reuse}')
-        paths = list_images(backgrounds, natural=False)
+        if isinstance(backgrounds, dict):
+            paths = _images_without_boxes(backgrounds)
+        else:
+            paths = list_images(backgrounds, natural=False)
         self.pool = BackgroundPool(paths, reuse if cache_mb > 0 else 1, cache_mb * 2**20)
 
     def mix(self, results: dict, weight: float, rng: np.random.Generator) -> dict:
