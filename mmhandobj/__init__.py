@@ -13,6 +13,10 @@ try:
     from . import datasets, engine, evaluation, models
 finally:
     if _collecting:
+        if not gc.get_freeze_count():
+            # Makes the new objects old, or the next collection would scan them all at once.
+            gc.freeze()
+            gc.unfreeze()
         gc.enable()
 
 __all__ = ['datasets', 'engine', 'evaluation', 'models', 'upstream']

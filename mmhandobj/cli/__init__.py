@@ -8,33 +8,16 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 from torch import distributed
+
+from mmhandobj_launcher import chosen_command
 
 from ..checkpoints import plain_data_only
 from ..utils.allocator import reuse_freed_memory
 from ..utils.device import default_device
 from ..utils.errors import InputError
-
-COMMANDS = (
-    'train',
-    'test',
-    'predict',
-    'track',
-    'adapt',
-    'export',
-    'backgrounds',
-    'frames',
-    'split',
-    'browse',
-    'convert',
-    'study',
-    'benchmark',
-    'fetch',
-    'demo',
-)
 
 
 def _drop_unwritable_output() -> None:
@@ -48,7 +31,6 @@ def _drop_unwritable_output() -> None:
 def _leave_process_group() -> None:
     """Otherwise a thread of the group may outlive Python, and abort a run that has succeeded."""
     if distributed.is_available() and distributed.is_initialized():
-        distributed.barrier()
         gc.collect()  # a runner is in a reference cycle, and its model holds the group
         distributed.destroy_process_group()
 
@@ -56,15 +38,11 @@ def _leave_process_group() -> None:
 def main(argv: Sequence[str] | None = None) -> None:
     # Otherwise each garbage collection would scan the million objects that the imports made.
     gc.freeze()
-    parser = argparse.ArgumentParser(prog='mmhandobj', description='Hands in first-person video.')
-    parser.add_argument('--version', action='version', version=f'%(prog)s {version("mmhandobj")}')
-    subparsers = parser.add_subparsers(required=True, metavar='COMMAND')
-    for name in COMMANDS:
-        command = importlib.import_module(f'.{name}', __name__)
-        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
-    args = parser.parse_args(argv)
+    name, arguments = chosen_command(argv)
+    command = importlib.import_module(f'.{name}', __name__)
+    parser = argparse.ArgumentParser(prog=f'mmhandobj {name}', description=command.__doc__)
+    command.add_arguments(parser)
+    args = parser.parse_args(arguments)
     # A shell leaves the ~ of `--out=~/masks` alone.
     paths = {key: path.expanduser() for key, path in vars(args).items() if isinstance(path, Path)}
     vars(args).update(paths)
@@ -73,8 +51,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     warnings.filterwarnings('ignore', '``build_loss``')  # mmseg's, about its own call
     try:
         with default_device(vars(args).get('device')), plain_data_only():
-            args.run(args)
-        _leave_process_group()
+            command.run(args)
         sys.stdout.flush()  # it may be a log file on a full disk
     except KeyboardInterrupt:
         sys.exit(130)
@@ -83,3 +60,5 @@ def main(argv: Sequence[str] | None = None) -> None:
         # An error from a loader worker arrives with its traceback in the message.
         message = str(error).strip().splitlines()[-1]
         sys.exit('error: ' + message.removeprefix(f'{InputError.__module__}.InputError: '))
+    finally:
+        _leave_process_group()

@@ -27,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         '--coco', action='store_true', help='also save the frames, and COCO annotations for them'
     )
+    parser.add_argument(
+        '--sam', action='store_true', help="redraw a detector's masks with SAM 2.1, which is slow"
+    )
     parser.add_argument('--resume', action='store_true', help='continue the run in --out')
     add_launcher_arguments(parser)
 
@@ -37,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
         init_dist(args.launcher, backend='gloo', timeout=_WAIT_SECONDS)
     frames = frame_source(args)
     model = Predictor(args.model, args.device)
-    options = PredictOptions(args.score_thr, not args.no_vis, args.coco)
+    options = PredictOptions(args.score_thr, not args.no_vis, args.coco, args.sam)
     count = predict(frames, model, args.out, options, args.resume)
     print(f'{count} frames: {args.out / "predictions.jsonl"}')
     frames.raise_errors()

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from mmengine.evaluator import BaseMetric
 from mmseg.registry import METRICS
-from scipy.stats import spearmanr
 from torch import Tensor
 
 from ..structures.pseudo_labels import IGNORE
@@ -37,6 +36,15 @@ def risk_coverage_area(errors: np.ndarray, doubts: np.ndarray) -> float:
     """The mean error of the k surest frames, averaged over k."""
     kept = errors[np.argsort(doubts, kind='stable')]
     return float(np.mean(kept.cumsum() / np.arange(1, len(kept) + 1)))
+
+
+def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
+    """Spearman's. Importing `scipy.stats` for it would add 0.2 s to every command."""
+    ranks = (
+        sum(np.sort(values).searchsorted(values, side) for side in ('left', 'right'))
+        for values in (first, second)
+    )
+    return float(np.corrcoef(*ranks)[0, 1])
 
 
 def _histograms(variance: Tensor, wrong: Tensor) -> np.ndarray:
@@ -82,6 +90,6 @@ class UncertaintyMetric(BaseMetric):
             scores[f'{name}_pixel_AUROC'] = auroc(*np.sum(histograms, axis=0, dtype=float))
             scores[f'{name}_frame_AURC'] = risk_coverage_area(errors, np.array(doubts))
         pixels = np.concatenate([result['pixels'] for result in results], axis=1)
-        scores['rank_correlation'] = float(spearmanr(*pixels).statistic)
+        scores['rank_correlation'] = rank_correlation(*pixels)
         best = risk_coverage_area(errors, errors)
         return dict(scores, best_frame_AURC=best, random_frame_AURC=float(errors.mean()))

@@ -11,6 +11,7 @@ from ...engine.predictor import Predictor
 from ...io.atomic import replacing
 from ...io.frames import FrameSource
 from ...io.output_folder import open_run
+from ...models.sam import Sam
 from ...utils.errors import InputError
 from ...utils.progress import with_progress
 from ..run_settings import input_settings, model_settings
@@ -56,6 +57,9 @@ def predict(
     coco_file = out / 'annotations.json'
     if resume and options.coco and coco_file.exists():
         raise InputError(f'{coco_file}: the run is finished, and this may hold your corrections')
+    if options.sam and predictor.kind != 'detector':
+        raise InputError("--sam needs a detector's boxes as prompts: add --model hand-object")
+    sam = Sam(str(predictor.device)) if options.sam else None
     settings = dict(ranks=ranks, **asdict(options))
     with nullcontext() if rank else open_prediction(frames, predictor, out, settings, resume):
         barrier()
@@ -65,7 +69,7 @@ def predict(
 
         finished = finished_frames(parts[rank], frames, out / 'overlays' if options.draw else None)
         results = predictor.stream(frames.remaining(finished), options.score_thr)
-        done = write_results(results, parts[rank], options)
+        done = write_results(map(sam.redraw, results) if sam else results, parts[rank], options)
         count = sum(1 for _ in with_progress(done, frames.estimated_length()))
         barrier()
         if not rank and ranks > 1:

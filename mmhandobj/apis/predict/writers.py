@@ -27,11 +27,13 @@ class PredictOptions:
         score_thr: Boxes that score less are dropped.
         draw: Write overlays.
         coco: Also save the frames, and the predictions as their COCO annotations.
+        sam: Redraw a detector's masks with SAM 2.1.
     """
 
     score_thr: float = 0.3
     draw: bool = True
     coco: bool = False
+    sam: bool = False
 
 
 def _write_once(path: Path, image: np.ndarray) -> None:
