@@ -16,6 +16,6 @@ train_cfg = dict(max_iters=400)
 optim_wrapper = dict(optimizer=dict(lr=6e-4))
 param_scheduler = [dict(_base_.param_scheduler[0], end=20), _base_.param_scheduler[1]]
 
-# With `--labels`, the teacher first trains on those for this long, and they fill part of each batch.
+# With `--labels`, the teacher first trains on them for this long, and they fill part of a batch.
 teacher_iters = 100
 sampler_with_labels = dict(type='MultiSourceSampler', batch_size=8, source_ratio=[3, 5])

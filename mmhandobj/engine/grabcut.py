@@ -1,12 +1,13 @@
-"""GrabCut (Rother et al. 2004), which snaps a predicted mask to the colours and edges of its image."""
+"""GrabCut (Rother et al. 2004), which fits a predicted mask to the colours of its image."""
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
 
-# Pixels that the network is surer of than this keep their label.
-_SURE = 0.97
+# Pixels outside these probabilities keep their label. Masks may shrink more than they may grow,
+# because each round of self-training fattens them.
+_BACKGROUND, _HAND = 0.3, 0.97
 # Each colour model has five Gaussians, which need some pixels to be fitted to.
 _MIN_PIXELS = 50
 
@@ -15,7 +16,7 @@ def refined_mask(image: np.ndarray, probs: Tensor) -> Tensor:
     """Maps a uint8 BGR image of any size and (H, W) hand probabilities to an (H, W) 0/1 mask."""
     values = probs.cpu().numpy()
     labels = np.array([cv2.GC_BGD, cv2.GC_PR_BGD, cv2.GC_PR_FGD, cv2.GC_FGD], np.uint8)
-    mask = labels[np.digitize(values, [1 - _SURE, 0.5, _SURE], right=True)]
+    mask = labels[np.digitize(values, [_BACKGROUND, 0.5, _HAND], right=True)]
     if _MIN_PIXELS < (values > 0.5).sum() < values.size - _MIN_PIXELS:
         cv2.setRNGSeed(0)  # its k-means would make labels depend on the images before
         resized, models = cv2.resize(image, mask.shape[::-1]), np.zeros((2, 1, 65))
