@@ -55,11 +55,13 @@ def reason_not_to_train(shows_a_hand: Sequence[bool], agreement_before: float) -
 
 
 def reason_to_discard(before: Comparison, after: Comparison) -> str | None:
-    """Judges training by the held-out frames. With few of them, the gain has to be larger."""
+    """Judges training by the held-out frames: the mean must rise, and not by one frame alone."""
     if after.false_area > before.false_area + MIN_HAND_AREA:
         return 'training made it see hands in held-out frames where its teacher sees none'
     gains = _gains(before, after)
-    if len(gains) < 2 or gains.mean() < max(_MIN_GAIN, _standard_error(gains)):
+    # Frames are counted, because a few that change greatly would swamp a standard error.
+    better, worse = (gains > _MIN_GAIN).sum(), (gains < -_MIN_GAIN).sum()
+    if better <= max(1, worse) or gains.mean() < _MIN_GAIN:
         return 'training did not bring it clearly closer to its teacher on the held-out frames'
     return None
 

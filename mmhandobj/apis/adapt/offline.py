@@ -140,7 +140,7 @@ def adapt(
             teacher_name = f'the fine-tuned {teacher_name}'
 
         say(f'Comparing {model} with {teacher_name} on {len(held_out)} held-out frames ...')
-        reference = list(task.predict(teacher, paths))
+        reference = list((task.teach_itself if teacher == model else task.predict)(teacher, paths))
         before = task.compare(task.predict(model, paths), reference)
         outcome = Outcome(model, teacher_name, len(frames), task.measure, before.agreement)
         clear_hands = [*map(task.shows_a_hand, reference)]

@@ -16,10 +16,11 @@ from ...engine.pseudo_label_rules import UncertaintyWeighting
 from ...io.atomic import new_file
 from ...io.pixels import as_bgr
 from ...models.loading import load_segmentor
+from ...models.segmentors.views import Views
 from ...structures.hand_maps import HandMaps
 from ...structures.pseudo_labels import pack_pseudo_label
 from ...utils.errors import InputError
-from .segmentors import SegmentorTask, adaptation_config
+from .segmentors import OWN_VIEWS, SegmentorTask, adaptation_config
 from .teachers import choose_teacher
 
 
@@ -49,6 +50,7 @@ class OnlineAdapter:
         self._student = load_segmentor(model, device)
         teacher = choose_teacher(model, teacher, SegmentorTask.zoo_teacher)
         self._teacher = load_mask_teacher(teacher, device)
+        self._views = Views(**OWN_VIEWS) if teacher == str(model) else None
         self._cfg = cfg = adaptation_config(self._student)
         steps = cfg.train_dataloader.dataset.dataset.pipeline
         with DefaultScope.overwrite_default_scope('mmseg'):
@@ -66,7 +68,7 @@ class OnlineAdapter:
         (estimate,) = estimates(self.model, [[self._student.pack(image)]])
         if self.frames_seen % self.every == 0:
             packed = [[self._teacher.pack(image)]]
-            (labelled,) = estimates(self._teacher.model, packed)
+            (labelled,) = estimates(self._teacher.model, packed, self._views)
             # Long stretches without hands would teach it to find none.
             if SegmentorTask().shows_a_hand(labelled):
                 self._remember(image, labelled)

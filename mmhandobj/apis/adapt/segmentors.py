@@ -14,6 +14,7 @@ from ...engine.mask_teachers import SAM, load_mask_teacher
 from ...evaluation.uncertainty_metric import frame_doubt
 from ...io.images import list_images, read_image
 from ...models.loading import LoadedModel, load_segmentor
+from ...models.segmentors.views import Views
 from ...structures.hand_maps import HandMaps
 from ...utils.config_parts import find_part
 from ...utils.errors import InputError
@@ -25,6 +26,8 @@ from .labels import labelled_samples
 from .task import Task
 
 _MAX_DOUBT = 0.15
+# A model can only learn from its own labels if they are better than its predictions.
+OWN_VIEWS: dict = dict(flip=True)
 # Few frames need as many steps as many do.
 _MIN_IMAGES_A_ROUND = 240
 
@@ -59,6 +62,11 @@ def _labelled(cfg: Config, labels: dict, images: int) -> dict:
     return _repeated(dict(labels, pipeline=pipeline), len(labels['indices']), images)
 
 
+def _estimates(model: str, paths: Iterable[Path], views: Views | None = None) -> Iterator[Estimate]:
+    loaded = load_mask_teacher(model)
+    return estimates(loaded.model, ([loaded.pack(read_image(path))] for path in paths), views)
+
+
 class SegmentorTask(Task[Estimate]):
     scope, coco_dataset, zoo_teacher = 'mmseg', 'CocoMaskDataset', 'hands-accurate'
     measure = 'mask IoU'
@@ -69,8 +77,10 @@ class SegmentorTask(Task[Estimate]):
         load_mask_teacher(model)
 
     def predict(self, model: str, paths: Iterable[Path]) -> Iterator[Estimate]:
-        loaded = load_mask_teacher(model)
-        return estimates(loaded.model, ([loaded.pack(read_image(path))] for path in paths))
+        return _estimates(model, paths)
+
+    def teach_itself(self, model: str, paths: Iterable[Path]) -> Iterator[Estimate]:
+        return _estimates(model, paths, Views(**OWN_VIEWS))
 
     def read_labels(self, labels: dict) -> list[tuple[Path, Estimate]]:
         steps = [dict(type='LoadHandMask'), dict(type='PackSegInputs')]
@@ -103,7 +113,8 @@ class SegmentorTask(Task[Estimate]):
 
     def student_config(self, model: str, teacher: str, frames: Path, labels: dict | None) -> Config:
         cfg = adaptation_config(load_segmentor(model))
-        cfg.load_from, find_part(cfg.custom_hooks, 'UMAHook').teacher = model, teacher
+        cfg.load_from, hook = model, find_part(cfg.custom_hooks, 'UMAHook')
+        hook.update(teacher=teacher, views=OWN_VIEWS if teacher == model else None)
         recipe, count = cfg.train_dataloader.dataset, len(list_images(frames))
         images = max(_MIN_IMAGES_A_ROUND, recipe.times * count)
         dataset = _repeated(dict(recipe.dataset, images=str(frames)), count, images)

@@ -32,6 +32,10 @@ class Task(abc.ABC, Generic[Prediction]):
     def predict(self, model: str, paths: Iterable[Path]) -> Iterator[Prediction]:
         """Its prediction for each image, in turn."""
 
+    def teach_itself(self, model: str, paths: Iterable[Path]) -> Iterator[Prediction]:
+        """The labels that a model gives as its own teacher."""
+        return self.predict(model, paths)
+
     @abc.abstractmethod
     def read_labels(self, labels: dict) -> list[tuple[Path, Prediction]]:
         """Each labelled image, with its labels in the form of a prediction."""
