@@ -75,3 +75,22 @@ def test_predict_shares_out_its_files_and_waits_for_a_slow_rank(
     for line in lines(tmp_path / 'one'):
         one, two = (tmp_path / run / line['mask'] for run in ('one', 'two'))
         assert one.read_bytes() == two.read_bytes()
+
+
+LIST_THREADS = """
+import glob, pathlib
+from mmhandobj.cli import main
+
+main()
+print([pathlib.Path(name).read_text() for name in glob.glob('/proc/self/task/*/comm')])
+"""
+
+
+def test_no_thread_of_the_process_group_outlives_a_command(demo_dir, source_checkpoint, tmp_path):
+    """One that is still there when Python exits can abort the process."""
+    cfg = demo_config('source', demo_dir)
+    cfg.work_dir = str(tmp_path)
+    cfg.dump(tmp_path / 'config.py')
+    (tmp_path / 'run.py').write_text(LIST_THREADS)
+    arguments = 'test', tmp_path / 'config.py', source_checkpoint
+    assert 'gloo_runloop' not in run_on_two_ranks(*arguments, program=[tmp_path / 'run.py'])

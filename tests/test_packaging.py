@@ -43,5 +43,6 @@ def test_every_imported_library_is_declared():
                 imported |= {alias.name.partition('.')[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition('.')[0])
-    libraries = imported - sys.stdlib_module_names
+    libraries = imported - sys.stdlib_module_names - {'mmhandobj_launcher'}
+    libraries.remove('mediapipe')  # a benchmark runs it in an environment of its own
     assert {other_names.get(name, name.replace('_', '-')) for name in libraries} <= set(declared)

@@ -60,6 +60,8 @@ def test_the_source_models_train(name, demo_dir, tmp_path):
         'ablation/bayesian-uma_r18_utg-to-yhg',
         'uma/uma_light_r18_utg-to-yhg',
         'baselines/cbst_r18_utg-to-yhg',
+        'baselines/cbst-sp_r18_utg-to-yhg',
+        'beyond/adapt_dinov2-s_wild-to-yhg',
         'beyond/adapt_dinov2-s_utg-to-yhg',
     ],
 )

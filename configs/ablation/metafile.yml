@@ -4,6 +4,9 @@ Collections:
       Title: Generalizing Hand Segmentation in Egocentric Videos with Uncertainty-Guided Model Adaptation
     README: configs/ablation/README.md
 Models:
+  - Name: bayesian-backbone_r18_utg
+    In Collection: UMA ablations
+    Config: configs/ablation/bayesian-backbone_r18_utg.py
   - Name: bayesian-uma_r18_utg-to-yhg
     In Collection: UMA ablations
     Config: configs/ablation/bayesian-uma_r18_utg-to-yhg.py

@@ -5,3 +5,6 @@ Models:
   - Name: default
     In Collection: The default adaptation
     Config: configs/adapt/default.py
+  - Name: detector
+    In Collection: The default adaptation
+    Config: configs/adapt/detector.py

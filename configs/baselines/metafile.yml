@@ -7,6 +7,9 @@ Models:
   - Name: bdl_r18_utg-to-yhg
     In Collection: UMA baselines
     Config: configs/baselines/bdl_r18_utg-to-yhg.py
+  - Name: cbst-sp_r18_utg-to-yhg
+    In Collection: UMA baselines
+    Config: configs/baselines/cbst-sp_r18_utg-to-yhg.py
   - Name: cbst_r18_utg-to-yhg
     In Collection: UMA baselines
     Config: configs/baselines/cbst_r18_utg-to-yhg.py

@@ -13,6 +13,9 @@ Models:
   - Name: light_dinov2-s_6e_yhg
     In Collection: Bayesian hand segmentors
     Config: configs/bayesian/light_dinov2-s_6e_yhg.py
+  - Name: light_dinov2-s_wild
+    In Collection: Bayesian hand segmentors
+    Config: configs/bayesian/light_dinov2-s_wild.py
   - Name: light_r18_6e_utg
     In Collection: Bayesian hand segmentors
     Config: configs/bayesian/light_r18_6e_utg.py

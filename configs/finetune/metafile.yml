@@ -5,9 +5,9 @@ Models:
   - Name: hand-object
     In Collection: Fine-tuning
     Config: configs/finetune/hand-object.py
-  - Name: hands-fast
-    In Collection: Fine-tuning
-    Config: configs/finetune/hands-fast.py
   - Name: hand-object-fast
     In Collection: Fine-tuning
     Config: configs/finetune/hand-object-fast.py
+  - Name: hands-fast
+    In Collection: Fine-tuning
+    Config: configs/finetune/hands-fast.py

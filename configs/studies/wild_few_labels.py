@@ -41,3 +41,9 @@ rows = [
         ),
     ]
 ]
+differences = [
+    ('Distilled', 'Supervised'),
+    ('Distilled', burn_in),
+    ('+ Background Mixup', 'Distilled'),
+]
+tables = [dict(differences=differences)]

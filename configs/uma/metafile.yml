@@ -7,6 +7,9 @@ Models:
   - Name: uma_light_dinov2-s_utg-to-yhg
     In Collection: UMA
     Config: configs/uma/uma_light_dinov2-s_utg-to-yhg.py
+  - Name: uma_light_dinov2-s_wild-to-yhg
+    In Collection: UMA
+    Config: configs/uma/uma_light_dinov2-s_wild-to-yhg.py
   - Name: uma_light_dinov2-s_yhg-to-utg
     In Collection: UMA
     Config: configs/uma/uma_light_dinov2-s_yhg-to-utg.py

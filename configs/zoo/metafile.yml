@@ -6,6 +6,10 @@ Models:
     In Collection: Model zoo
     Config: configs/zoo/hand-object.py
     Weights: mmhandobj/weights/hand-object.safetensors
+  - Name: hand-object-fast
+    In Collection: Model zoo
+    Config: configs/zoo/hand-object-fast.py
+    Weights: mmhandobj/weights/hand-object-fast.safetensors
   - Name: hands-accurate
     In Collection: Model zoo
     Config: configs/zoo/hands-accurate.py
@@ -14,7 +18,3 @@ Models:
     In Collection: Model zoo
     Config: configs/zoo/hands-fast.py
     Weights: mmhandobj/weights/hands-fast.safetensors
-  - Name: hand-object-fast
-    In Collection: Model zoo
-    Config: configs/zoo/hand-object-fast.py
-    Weights: mmhandobj/weights/hand-object-fast.safetensors

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from scipy.special import stdtrit
+
 from ..io.atomic import replacing
 from .plan import Study
 from .plots import Rows, draw_plot
@@ -37,6 +39,10 @@ def _provenance(rows: Rows) -> dict[str, list[str]]:
     return columns
 
 
+def _markdown(lines: list[list[str]]) -> str:
+    return '\n'.join(f'| {" | ".join(line)} |' for line in lines)
+
+
 def _table(rows: Rows, columns: dict[str, str]) -> str:
     mixed = _provenance(rows)
     lines = [
@@ -46,7 +52,29 @@ def _table(rows: Rows, columns: dict[str, str]) -> str:
     for (name, runs), *notes in zip(rows.items(), *mixed.values(), strict=True):
         cells = (_cell(runs, key) for key in columns.values())
         lines.append([name, *cells, str(len(runs)), *notes])
-    return '\n'.join(f'| {" | ".join(line)} |' for line in lines)
+    return _markdown(lines)
+
+
+def _difference(first: list[dict], second: list[dict], key: str) -> str:
+    """The mean over their shared seeds of the first row less the second, and its 95% interval."""
+    ours, theirs = (
+        {run['seed']: run['scores'][key] for run in runs if key in run['scores']}
+        for runs in (first, second)
+    )
+    gains = [100 * (ours[seed] - theirs[seed]) for seed in ours if seed in theirs]
+    if len(gains) < 2:
+        return ''.join(f'{gain:+.1f}' for gain in gains)
+    mean, error = statistics.mean(gains), statistics.stdev(gains) / len(gains) ** 0.5
+    reach = stdtrit(len(gains) - 1, 0.975) * error
+    return f'{mean:+.1f} ({mean - reach:+.1f} to {mean + reach:+.1f})'
+
+
+def _difference_table(rows: Rows, pairs: Sequence[Sequence[str]], columns: dict[str, str]) -> str:
+    lines = [['Paired by seed, with a 95% interval', *columns], ['---', *['---:'] * len(columns)]]
+    for first, second in pairs:
+        cells = (_difference(rows[first], rows[second], key) for key in columns.values())
+        lines.append([f'"{first}" less "{second}"', *cells])
+    return _markdown(lines)
 
 
 def _grouped(runs: list[dict], rows: Sequence[str] | None) -> dict[str, Rows]:
@@ -65,6 +93,8 @@ def _tables(study: Study, runs: list[dict], spec: dict) -> list[str]:
     for group, rows in _grouped(runs, spec.get('rows')).items():
         if group in spec.get('groups', [group]):
             parts += [f'**{group}**'] * bool(group) + [_table(rows, columns)]
+            if 'differences' in spec:
+                parts.append(_difference_table(rows, spec['differences'], columns))
     return parts
 
 

@@ -6,9 +6,9 @@ import torch
 from support import changed_parts, cli, snapshot, weights
 
 from mmhandobj.apis import HandSegInferencer, OnlineAdapter
-from mmhandobj.apis.adapt import AdaptOptions, adapt, guard
-from mmhandobj.apis.adapt.recipe import choose_teacher
+from mmhandobj.apis.adapt import AdaptOptions, adapt, guard, segmentors
 from mmhandobj.apis.adapt.suggestions import doubtful_and_varied
+from mmhandobj.apis.adapt.teachers import choose_teacher
 from mmhandobj.engine.labeller import Estimate
 from mmhandobj.io.frames import FrameSource
 from mmhandobj.io.images import list_images, read_image, write_image
@@ -26,7 +26,7 @@ def weak_checkpoint(source_checkpoint, tmp_path):
 @pytest.fixture
 def unsure_teachers_count(monkeypatch):
     """The tests' source model is trained too briefly to be sure of anything."""
-    monkeypatch.setattr(guard, '_MAX_DOUBT', 1)
+    monkeypatch.setattr(segmentors, '_MAX_DOUBT', 1)
 
 
 @pytest.mark.usefixtures('unsure_teachers_count')
@@ -47,7 +47,7 @@ def test_a_weak_model_learns_from_its_teacher(
     report = (tmp_path / 'out/report.html').read_text()
     assert '&lt;b&gt;' in report
     assert '<b>' not in report
-    assert report.count('<img') == 1 + 2 * 4 + 8
+    assert report.count('<img') == 1 + 2 * 4 + len(list_images(tmp_path / 'out/to_label'))
 
     resumed = adapt(FrameSource(tmp_path / 'in'), tmp_path / 'out', options, resume=True)
     assert resumed.agreement_after == outcome.agreement_after
@@ -81,12 +81,12 @@ def test_a_model_that_learns_to_see_hands_everywhere_is_discarded():
         probs = (torch.arange(10.0).expand(10, 10) < width for width in widths)
         return [Estimate(None, each.float(), torch.zeros(10, 10)) for each in probs]
 
-    teacher = marking(8, 8, 0)
-    before = guard.compare(marking(4, 4, 0), teacher)
-    everywhere = guard.compare(marking(10, 10, 10), teacher)
+    teacher, compare = marking(8, 8, 0), segmentors.SegmentorTask().compare
+    before = compare(marking(4, 4, 0), teacher)
+    everywhere = compare(marking(10, 10, 10), teacher)
     assert (before.agreement, everywhere.agreement) == (0.5, 0.8)
     assert 'where its teacher sees none' in guard.reason_to_discard(before, everywhere)
-    assert not guard.reason_to_discard(before, guard.compare(marking(10, 10, 0), teacher))
+    assert not guard.reason_to_discard(before, compare(marking(10, 10, 0), teacher))
 
 
 def test_suggested_frames_are_doubtful_but_neither_neighbours_nor_alike():
@@ -98,20 +98,38 @@ def test_suggested_frames_are_doubtful_but_neither_neighbours_nor_alike():
 
 
 def test_only_zoo_models_learn_from_the_zoo_by_default():
-    assert choose_teacher('hands-fast', None) == 'hands-accurate'
-    assert (
-        choose_teacher('gloves.pth', None) == choose_teacher('gloves.pth', 'self') == 'gloves.pth'
-    )
-    assert choose_teacher('gloves.pth', 'hands-accurate') == 'hands-accurate'
+    assert choose_teacher('hands-fast', None, 'large') == 'large'
+    assert choose_teacher('gloves.pth', None, 'large') == 'gloves.pth'
+    assert choose_teacher('hands-fast', 'self', 'large') == 'hands-fast'
+    assert choose_teacher('gloves.pth', 'hands-accurate', 'large') == 'hands-accurate'
 
 
-def test_too_few_frames_and_detectors_are_refused(scenes_dir, detector_checkpoint, tmp_path):
-    command = 'adapt', scenes_dir / 'images', '--teacher', 'self', '--out', tmp_path
+def test_too_few_frames_and_teachers_of_the_other_kind_are_refused(scenes_dir, tmp_path):
+    command = 'adapt', scenes_dir / 'images', '--out', tmp_path
     with pytest.raises(SystemExit, match='10 frames or more, not 8'):
-        cli(*command)
+        cli(*command, '--teacher', 'self')
     with pytest.raises(SystemExit, match='not a hand segmentor'):
-        cli(*command, '--model', detector_checkpoint)
+        cli(*command, '--teacher', 'hand-object-fast')
+    for teacher in ('hands-fast', 'sam'):
+        with pytest.raises(SystemExit, match='not a detector'):
+            cli(*command, '--model', 'hand-object-fast', '--teacher', teacher)
     assert not list(tmp_path.iterdir())
+
+
+def test_held_out_labels_show_harm_and_nonsense():
+    before = compared([0.8] * 3)
+    assert not guard.reason_against_labels(before, compared([0.9, 0.7, 0.79]))
+    assert 'worse' in guard.reason_against_labels(before, compared([0.75, 0.7, 0.79]))
+    assert 'check the labels' in guard.reason_against_labels(*[compared([0.1] * 3)] * 2)
+
+
+@pytest.mark.usefixtures('unsure_teachers_count')
+def test_labels_mend_a_segmentor_that_has_no_better_teacher(demo_dir, weak_checkpoint, tmp_path):
+    labels = dict(type='HandMaskDataset', data_root=str(demo_dir / 'data/source'), split='train')
+    options = AdaptOptions(str(weak_checkpoint), labels=labels)
+    outcome = adapt(FrameSource(demo_dir / 'data/source/train'), tmp_path / 'out', options)
+    assert outcome.unchanged_because is None
+    assert outcome.label_fit[1] > outcome.label_fit[0] + 0.05
 
 
 @pytest.mark.usefixtures('unsure_teachers_count')

@@ -1,10 +1,15 @@
+import subprocess
+import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 from support import cli
 
+from mmhandobj import cli as cli_package
 from mmhandobj.demo.run import demo_config
 from mmhandobj.io.output_folder import locked
+from mmhandobj_launcher import COMMANDS
 
 
 @pytest.fixture
@@ -19,6 +24,20 @@ def test_the_version_is_printed(capsys):
     with pytest.raises(SystemExit, match='0'):
         cli('--version')
     assert capsys.readouterr().out == f'mmhandobj {version("mmhandobj")}\n'
+
+
+def test_the_help_lists_every_command_and_imports_no_torch():
+    code = 'import sys; sys.modules["torch"] = None; import mmhandobj_launcher as m; m.main()'
+    printed = subprocess.check_output([sys.executable, '-c', code, '--help'], text=True)
+    modules = {file.stem for file in Path(cli_package.__file__).parent.glob('[a-z]*.py')}
+    assert modules - {'options'} == set(COMMANDS)
+    assert all(name in printed for name in COMMANDS)
+
+
+def test_a_command_has_its_own_help(capsys):
+    with pytest.raises(SystemExit, match='0'):
+        cli('adapt', '--help')
+    assert '--labels' in capsys.readouterr().out
 
 
 def test_training_prints_a_few_lines_and_logs_the_rest(config_file, tmp_path, capsys):

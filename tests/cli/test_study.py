@@ -4,7 +4,8 @@ import pytest
 from support import cli
 
 from mmhandobj.demo.run import demo_config
-from mmhandobj.study import Study, write_report
+from mmhandobj.study import Study, load_study, write_report
+from mmhandobj.utils.config_parts import find_part
 
 
 def test_a_study_runs_in_order_and_only_what_is_missing(demo_dir, tmp_path, capsys):
@@ -62,3 +63,27 @@ def test_tables_and_curves_take_their_own_rows(tmp_path):
     assert '| A | 50.0 | 25.0 | 1 |' in text
     assert '| B |' not in text
     assert (tmp_path / 's_2.png').is_file()
+
+
+def test_differences_are_paired_by_seed(tmp_path):
+    values = dict(A={0: 0.11, 1: 0.52, 2: 0.93}, B={2: 0.9, 1: 0.5, 0: 0.1, 3: 0.0})
+    runs = [
+        dict(group='', row=row, seed=seed, scores=dict(ap=value))
+        for row, by_seed in values.items()
+        for seed, value in by_seed.items()
+    ]
+    study = Study('s', dict(AP='ap'), [], [], [dict(differences=[('A', 'B')])])
+    write_report(study, runs, tmp_path / 's.md')
+    assert '| "A" less "B" | +2.0 (-0.5 to +4.5) |' in (tmp_path / 's.md').read_text()
+
+
+def test_a_student_gets_the_teacher_and_the_labels_of_its_own_seed(tmp_path):
+    jobs = load_study('configs/studies/wild_few_labels.py', tmp_path).jobs
+    (job,) = (job for job in jobs if (job.row, job.seed) == ('+ Background Mixup', 2))
+    burn_in, teacher = job.parents[:2]
+    labelled, pseudo = job.cfg.train_dataloader.dataset.datasets
+    mined = find_part(labelled.pipeline, 'BackgroundMixUp').backgrounds
+    assert job.cfg.load_from == str(burn_in.checkpoint)
+    assert pseudo.teacher == mined.teacher == str(teacher.checkpoint)
+    parts = labelled, pseudo.images, pseudo.like, mined.images, teacher.cfg.train_dataloader.dataset
+    assert {part.share.seed for part in parts} == {2}

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 import torch
-from scipy.stats import mannwhitneyu
+from scipy.stats import mannwhitneyu, spearmanr
 
 from mmhandobj.evaluation import UncertaintyMetric
-from mmhandobj.evaluation.uncertainty_metric import risk_coverage_area
+from mmhandobj.evaluation.uncertainty_metric import rank_correlation, risk_coverage_area
 
 
 def scores(truth, probs, variance):
@@ -33,3 +33,10 @@ def test_doubt_that_follows_the_errors_ranks_frames_best():
     assert found['model_frame_AURC'] == found['best_frame_AURC'] == 0.125
     assert found['random_frame_AURC'] == 0.25
     assert risk_coverage_area(np.array([0, 0.5]), np.array([1, 0])) == 0.375
+
+
+def test_the_rank_correlation_is_spearmans_with_ties():
+    first, noise = np.random.default_rng(0).integers(5, size=(2, 200))
+    assert rank_correlation(first, first + noise) == pytest.approx(
+        spearmanr(first, first + noise)[0]
+    )

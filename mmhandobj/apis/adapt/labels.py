@@ -39,10 +39,7 @@ def split_labels(dataset: dict, scope: str) -> Labels:
     """Holds out every fifth image. The dataset's own `indices`, if it has any, are a list."""
     indices = dataset.get('indices') or range(len(build_dataset(dataset, [], scope)))
     if len(indices) < HELD_OUT_EVERY:
-        raise InputError(
-            f'{dataset["ann_file"]}: adaptation needs {HELD_OUT_EVERY} labelled frames or more, '
-            f'not {len(indices)}'
-        )
+        raise InputError(f'--labels needs {HELD_OUT_EVERY} frames or more, not {len(indices)}')
     train, held_out = (
         [index for number, index in enumerate(indices) if is_held_out(number) == wanted]
         for wanted in (False, True)

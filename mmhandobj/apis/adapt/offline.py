@@ -60,7 +60,7 @@ def _checked_labels(task: Task, given: str | dict) -> Labels:
     for part in labels:
         truth = task.read_labels(part)
         if part is labels.train and not any(task.shows_a_hand(each) for _, each in truth):
-            raise InputError(f'{dataset["ann_file"]}: it labels no hand to train on')
+            raise InputError('--labels has no hand to train on')
     return labels
 
 

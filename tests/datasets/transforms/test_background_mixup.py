@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,7 @@ from mmengine.runner import Runner
 from scipy import stats
 
 from mmhandobj.datasets.transforms import BackgroundMixUp, background_pool, blending
-from mmhandobj.io.images import write_image
+from mmhandobj.io.images import read_image, write_image
 from mmhandobj.utils.errors import InputError
 
 COLOUR = np.array([200, 100, 0], np.uint8)
@@ -191,3 +192,17 @@ def test_bad_arguments_fail_when_it_is_built(backgrounds):
     ]:
         with pytest.raises(InputError, match=message):
             BackgroundMixUp(**options)
+
+
+def test_a_dataset_gives_its_images_without_boxes(scenes_dir, tmp_path):
+    coco = json.loads((scenes_dir / 'train.json').read_text())
+    dataset = dict(type='HandObjectCocoDataset', data_prefix=dict(img=str(scenes_dir / 'images')))
+    with pytest.raises(InputError, match='known to be empty'):
+        BackgroundMixUp(dict(dataset, ann_file=str(scenes_dir / 'train.json')))
+    coco['annotations'] = [each for each in coco['annotations'] if each['image_id'] != 3]
+    (tmp_path / 'a.json').write_text(json.dumps(coco))
+    dataset['ann_file'] = str(tmp_path / 'a.json')
+    mixed = BackgroundMixUp(dataset, alpha=1e-9, prob=1)(dict(img=np.zeros((96, 128, 3), np.uint8)))
+    assert np.array_equal(mixed['img'], read_image(scenes_dir / 'images/3.png'))
+    with pytest.raises(InputError, match='known to be empty'):
+        BackgroundMixUp(dict(dataset, unlabelled_classes=['hand']))
