@@ -20,7 +20,8 @@ def frames(scenes_dir, tmp_path, monkeypatch):
     """Sixteen frames, and a short recipe that keeps the colours by which the scenes differ."""
 
     def short_recipe(path):
-        cfg = load_config(path, {'train_cfg.max_iters': 40, 'teacher_iters': 40})
+        cfg = load_config(path, {'train_cfg.max_iters': 100, 'teacher_iters': 100})
+        cfg.optim_wrapper.optimizer.lr = 2e-3
         pipeline = cfg.train_dataloader.dataset.pipeline
         find_part(pipeline, 'RandomInstanceWarp').update(zoom=(1.2, 1.2), degrees=0, stretch=1)
         pipeline.remove(find_part(pipeline, 'PhotometricJitter'))
