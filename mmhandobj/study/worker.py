@@ -1,5 +1,6 @@
 """One job of a study: `python -m mmhandobj.study.worker CONFIG train|test [DEVICE]`."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -44,8 +45,9 @@ def work(cfg: Config, trains: bool) -> None:
         run_training(cfg, resume=True).save_checkpoint(
             cfg.work_dir, 'final.pth', save_optimizer=False, save_param_scheduler=False
         )
-    checkpoint = folder / 'final.pth' if trains else cfg.load_from
-    scores = run_test(cfg, _adapted(cfg) if 'adapt' in cfg else checkpoint)
+    elif 'adapt' in cfg:
+        shutil.copy(_adapted(cfg), folder / 'final.pth')
+    scores = run_test(cfg, folder / 'final.pth' if trains or 'adapt' in cfg else cfg.load_from)
     result = dict(
         scores={name: round(float(value), 5) for name, value in scores.items()},
         seconds=round(time.monotonic() - started),
