@@ -21,7 +21,7 @@ paper = {
     'Bayesian CNN': (0.5832, 0.7174, 0.3619, 0.4987),
     'Bayesian CNN + uma': (0.6762, 0.7892, 0.5223, 0.6608),
     'Bayesian CNN + uma + hs': (0.6827, 0.7922, 0.5596, 0.7048),
-    'CBST': (0.5627, None, 0.3539, None),
+    'CBST with the spatial prior': (0.5627, None, 0.3539, None),
     'BDL': (0.6210, None, 0.4170, None),
 }
 cnn, cnn_uma, bayesian, uma, uma_hs, cbst, bdl = paper
