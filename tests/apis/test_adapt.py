@@ -118,9 +118,9 @@ def test_too_few_frames_and_teachers_of_the_other_kind_are_refused(scenes_dir, t
 
 def test_held_out_labels_show_harm_and_nonsense():
     before = compared([0.8] * 3)
-    assert not guard.reason_against_labels(before, compared([0.9, 0.7, 0.79]))
-    assert 'worse' in guard.reason_against_labels(before, compared([0.75, 0.7, 0.79]))
-    assert 'check the labels' in guard.reason_against_labels(*[compared([0.1] * 3)] * 2)
+    assert not guard.reason_to_distrust_teacher(before, compared([0.9, 0.7, 0.79]))
+    assert 'better than' in guard.reason_to_distrust_teacher(before, compared([0.75, 0.7, 0.79]))
+    assert 'check the labels' in guard.reason_to_distrust_teacher(*[compared([0.1] * 3)] * 2)
 
 
 @pytest.mark.usefixtures('unsure_teachers_count')
@@ -129,6 +129,7 @@ def test_labels_mend_a_segmentor_that_has_no_better_teacher(demo_dir, weak_check
     options = AdaptOptions(str(weak_checkpoint), labels=labels)
     outcome = adapt(FrameSource(demo_dir / 'data/source/train'), tmp_path / 'out', options)
     assert outcome.unchanged_because is None
+    assert outcome.agreement_after > outcome.agreement_before + 0.05
     assert outcome.label_fit[1] > outcome.label_fit[0] + 0.05
 
 

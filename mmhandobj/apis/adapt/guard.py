@@ -13,7 +13,7 @@ MIN_HAND_AREA = 0.003
 _MIN_HAND_SHARE = 0.15
 # Closer agreement than this is within the teacher's own error, and a smaller gain within noise.
 _AGREED, _MIN_GAIN = 0.9, 0.01
-# A model that fits the held-out labels worse than this has not learnt what they mean.
+# A teacher that fits the held-out labels worse than this has not learnt what they mean.
 _MIN_FIT = 0.3
 
 
@@ -66,11 +66,11 @@ def reason_to_discard(before: Comparison, after: Comparison) -> str | None:
     return None
 
 
-def reason_against_labels(before: Comparison, after: Comparison) -> str | None:
-    """Judges training by the held-out labels. They are too few to show a gain, but show harm."""
-    if after.agreement < _MIN_FIT:
-        return 'even after training it fits the held-out labels badly, so check the labels'
-    gains = _gains(before, after)
+def reason_to_distrust_teacher(model: Comparison, teacher: Comparison) -> str | None:
+    """Judges a fine-tuned teacher by held-out labels: too few to show a gain, they do show harm."""
+    if teacher.agreement < _MIN_FIT:
+        return 'its fine-tuned teacher fits the held-out labels badly, so check the labels'
+    gains = _gains(model, teacher)
     if len(gains) and gains.mean() < -max(_MIN_GAIN, _standard_error(gains)):
-        return 'training made it worse on the held-out labelled frames'
+        return 'it fits the held-out labels better than its fine-tuned teacher does'
     return None

@@ -10,8 +10,12 @@ from .frames import HELD_OUT_EVERY, is_held_out
 
 
 class Labels(NamedTuple):
-    """The configs of two datasets, without their pipelines."""
+    """The configs of datasets, without their pipelines.
 
+    The teacher learns from `train` and is checked on `held_out`. The model learns from `every` one.
+    """
+
+    every: dict
     train: dict
     held_out: dict
 
@@ -44,4 +48,4 @@ def split_labels(dataset: dict, scope: str) -> Labels:
         [index for number, index in enumerate(indices) if is_held_out(number) == wanted]
         for wanted in (False, True)
     )
-    return Labels(dict(dataset, indices=train), dict(dataset, indices=held_out))
+    return Labels(*(dict(dataset, indices=part) for part in (list(indices), train, held_out)))

@@ -57,7 +57,7 @@ def _task_of(model: str) -> Task:
 def _checked_labels(task: Task, given: str | dict) -> Labels:
     dataset = given if isinstance(given, dict) else coco_labels(given, task.coco_dataset)
     labels = split_labels(dataset, task.scope)
-    for part in labels:
+    for part in (labels.train, labels.held_out):
         truth = task.read_labels(part)
         if part is labels.train and not any(task.shows_a_hand(each) for _, each in truth):
             raise InputError('--labels has no hand to train on')
@@ -105,11 +105,11 @@ def _save_model(source: str, out: Path) -> None:
         write_checkpoint(file, stored['state_dict'], meta['cfg'], meta['dataset_meta']['classes'])
 
 
-def _judge_by_labels(task: Task, labels: Labels, trained: str, outcome: Outcome) -> None:
+def _judge_teacher(task: Task, labels: Labels, teacher: str, outcome: Outcome) -> None:
     paths, truth = zip(*task.read_labels(labels.held_out), strict=True)
-    before, after = (task.compare(task.predict(m, paths), truth) for m in (outcome.model, trained))
-    outcome.label_fit = before.agreement, after.agreement
-    reason = guard.reason_against_labels(before, after)
+    own, taught = (task.compare(task.predict(m, paths), truth) for m in (outcome.model, teacher))
+    outcome.label_fit = own.agreement, taught.agreement
+    reason = guard.reason_to_distrust_teacher(own, taught)
     outcome.unchanged_because = reason or outcome.unchanged_because
 
 
@@ -145,15 +145,15 @@ def adapt(
         outcome = Outcome(model, teacher_name, len(frames), task.measure, before.agreement)
         clear_hands = [*map(task.shows_a_hand, reference)]
         outcome.unchanged_because = guard.reason_not_to_train(clear_hands, before.agreement)
+        if labels:
+            _judge_teacher(task, labels, teacher, outcome)
         if not outcome.unchanged_because:
             say(f'Labelling and training on the other {len(frames) - len(held_out)} ...')
-            cfg = task.student_config(model, teacher, folder / 'train', labels and labels.train)
+            cfg = task.student_config(model, teacher, folder / 'train', labels and labels.every)
             trained = _train(cfg, out / 'training', options.seed)
             after = task.compare(task.predict(trained, paths), reference)
             outcome.agreement_after = after.agreement
             outcome.unchanged_because = guard.reason_to_discard(before, after)
-            if labels:
-                _judge_by_labels(task, labels, trained, outcome)
             if (rounds := out / 'training' / 'rounds.json').is_file():
                 outcome.mean_uncertainty = read_json(rounds)['mean_uncertainty']
         result = str(out / 'adapted.pth')

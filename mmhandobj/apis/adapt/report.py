@@ -24,7 +24,7 @@ figcaption { font-size: 0.8em; overflow-wrap: anywhere }
 class Outcome:
     """Agreement is the mean `measure` with the teacher on the held-out frames that have a hand.
 
-    `label_fit` is the same with the held-out labels, before and after training.
+    `label_fit` is the same with the held-out labels, for the model and for its teacher.
     """
 
     model: str
@@ -47,7 +47,8 @@ class Outcome:
         trained = '' if self.agreement_after is None else f', then {self.agreement_after:.3f}'
         fit = ''
         if self.label_fit:
-            fit = ' With the held-out labels: {:.3f}, then {:.3f}.'.format(*self.label_fit)
+            own, taught = self.label_fit
+            fit = f' With the held-out labels it had {own:.3f}, and the teacher {taught:.3f}.'
         return (
             f'{verdict} Its {self.measure} with {self.teacher}, on frames held out of training: '
             f'{self.agreement_before:.3f}{trained}.{fit}'
