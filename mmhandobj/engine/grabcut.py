@@ -19,6 +19,6 @@ def refined_mask(image: np.ndarray, probs: Tensor) -> Tensor:
     mask = labels[np.digitize(values, [_BACKGROUND, 0.5, _HAND], right=True)]
     if _MIN_PIXELS < (values > 0.5).sum() < values.size - _MIN_PIXELS:
         cv2.setRNGSeed(0)  # its k-means would make labels depend on the images before
-        resized, models = cv2.resize(image, mask.shape[::-1]), np.zeros((2, 1, 65))
-        cv2.grabCut(resized, mask, (0, 0, 0, 0), *models, 1, cv2.GC_INIT_WITH_MASK)
+        resized, (background, hand) = cv2.resize(image, mask.shape[::-1]), np.zeros((2, 1, 65))
+        cv2.grabCut(resized, mask, (0, 0, 0, 0), background, hand, 1, cv2.GC_INIT_WITH_MASK)
     return torch.from_numpy(np.isin(mask, labels[2:])).to(probs)

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +110,7 @@ def pseudo_labels(scored: Scored, thresholds: dict[str, float], default: float) 
     for score, fields in scored:
         threshold = thresholds.get(fields['name'], default)
         if score >= threshold / 2:
-            boxes.append(Box(**dict(fields, ignore=score < threshold)))
+            boxes.append(replace(Box(**fields), ignore=score < threshold))
     ids = {box.id for box in boxes}
     for box in boxes:
         if box.object_id not in ids:

@@ -40,11 +40,11 @@ def risk_coverage_area(errors: np.ndarray, doubts: np.ndarray) -> float:
 
 def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
     """Spearman's. Importing `scipy.stats` for it would add 0.2 s to every command."""
-    ranks = (
-        sum(np.sort(values).searchsorted(values, side) for side in ('left', 'right'))
-        for values in (first, second)
-    )
-    return float(np.corrcoef(*ranks)[0, 1])
+    ranks = []
+    for values in (first, second):
+        ordered = np.sort(values)
+        ranks.append(ordered.searchsorted(values, 'left') + ordered.searchsorted(values, 'right'))
+    return float(np.corrcoef(ranks)[0, 1])
 
 
 def _histograms(variance: Tensor, wrong: Tensor) -> np.ndarray:

@@ -23,7 +23,7 @@ _MIN_IOU = 0.5
 
 
 def _iou(first: np.ndarray, second: np.ndarray) -> float:
-    return np.count_nonzero(first & second) / max(1, np.count_nonzero(first | second))
+    return int((first & second).sum()) / max(1, int((first | second).sum()))
 
 
 def chosen_outline(candidates: Sequence[np.ndarray], own: np.ndarray | None) -> np.ndarray:

@@ -81,7 +81,7 @@ def _make_job(row: dict, seed: int, parents: dict[str, Job], work_dir: Path, opt
         settings['weights'] = hashlib.sha256(
             checkpoint_path(cfg.load_from).read_bytes()
         ).hexdigest()
-    parent_keys = [parent.key for parent in parents.values()] or [None]
+    parent_keys: list = [parent.key for parent in parents.values()] or [None]
     identity = json.dumps([settings, trains, *parent_keys], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()[:10]
     cfg.work_dir = str(work_dir / f'{Path(row["config"]).stem}-{key}')

@@ -77,7 +77,7 @@ class DetectorTask(Task[FrameResult]):
             return np.nan, np.diff(corners, axis=1).prod(2).sum() / reference.frame.image[
                 ..., 0
             ].size
-        pairs = [(prediction.hands, reference.hands)]
+        pairs: list[tuple] = [(prediction.hands, reference.hands)]
         if reference.objects:  # labels may have hands alone
             pairs.append((prediction.objects, reference.objects))
         matched, boxes = 0.0, 0
