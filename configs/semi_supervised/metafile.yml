@@ -22,9 +22,6 @@ Models:
   - Name: supervised_r18_surgery
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/supervised_r18_surgery.py
-  - Name: teacher_dinov2-s_surgery
-    In Collection: Teacher-student detection
-    Config: configs/semi_supervised/teacher_dinov2-s_surgery.py
   - Name: teacher_dinov2-s_wild
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/teacher_dinov2-s_wild.py
