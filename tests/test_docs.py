@@ -44,7 +44,8 @@ def workplace(demo_dir, scenes_dir, tmp_path, monkeypatch):
         cfg.train_cfg[f'max_{unit}s'] = 1
         for loader in (cfg.train_dataloader, cfg.test_dataloader):
             loader.update(batch_size=1, num_workers=0, persistent_workers=False)
-            loader.dataset.get('dataset', loader.dataset).indices = 1
+            for part in loader.dataset.get('datasets', [loader.dataset]):
+                part.get('dataset', part).indices = 1
         return build_runner(cfg)
 
     monkeypatch.setattr(runs, 'build_runner', build_small_runner)

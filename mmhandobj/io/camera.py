@@ -46,7 +46,8 @@ class Camera:
                 start = start or now
                 seconds, stem = Fraction(now - start, 10**9), f'{self.name}/{number:06d}'
                 with self._changed:
-                    self._newest = Frame(self.name, number, image, seconds, stem)
+                    if not self._newest or self._newest.index:  # times start at the first frame
+                        self._newest = Frame(self.name, number, image, seconds, stem)
                     self._changed.notify()
                 number += 1
         finally:
