@@ -1,21 +1,41 @@
-# A seed also picks the labelled frames, the same ones in every row.
+# Every row but the large teacher trains the same network for the same number of steps. A seed also
+# picks the labelled frames, the same ones in every row.
 seeds = [0, 1, 2]
-columns = {'mAP': 'det/mAP', 'mAP, 11-point': 'det/mAP11', 'Precision': 'det/precision'}
-plots = [dict(title='Surgery, 5% of the labels', show=['mAP', 'Precision'])]
+means = {'mAP': 'det/mAP', 'mAP, 11-point': 'det/mAP11', 'Precision': 'det/precision'}
+classes = {
+    f'{side} {tool.lower().replace("_", " ")}': f'det/{side}_{tool}_AP'
+    for side, tools in [
+        ('Right', ('Needle_driver', 'Scissors', 'Empty')),
+        ('Left', ('Empty', 'Forceps', 'Needle_driver')),
+    ]
+    for tool in tools
+}
+columns = means | classes
 
-dataset = 'train_dataloader.dataset'
-shares = [f'{dataset}.datasets.{part}.share.seed' for part in (0, 1)]
-mixed_in_share = f'{dataset}.datasets.0.pipeline.LabelledMixUp.dataset.share.seed'
+large, supervised, distilled = 'The large teacher itself', 'Supervised', 'Distilled'
+teachers = 'train_dataloader.dataset.datasets.SoftLabelledDataset.teachers'
+taught = dict(uses={f'{teachers}.0': large, f'{teachers}.1': supervised})
+all_labels = {'train_dataloader.dataset.share': None}
 rows = [
-    dict(name=name, config=f'configs/semi_supervised/{method}_r18_surgery.py', seed_keys=seed_keys)
-    for name, method, seed_keys in [
-        ('Supervised', 'supervised', [f'{dataset}.share.seed']),
-        ('Unbiased Teacher', 'unbiased-teacher', shares),
-        ('+ Mixup', 'unbiased-teacher_mixup', [*shares, mixed_in_share]),
-        ('+ Mixup-K', 'unbiased-teacher_mixup-k', shares),
-        ('+ Background Mixup', 'unbiased-teacher_bgmix', shares),
+    dict(name=name, config=f'configs/semi_supervised/{config}_surgery.py', seed_shares=True, **keys)
+    for name, config, keys in [
+        (large, 'teacher_dinov2-s', {}),
+        (supervised, 'supervised_r18', {}),
+        ('Unbiased Teacher', 'unbiased-teacher_r18', dict(seeds=[0])),
+        (distilled, 'distilled_r18', taught),
+        ('+ Mixup', 'distilled_mixup_r18', dict(taught, seeds=[0])),
+        ('+ Mixup-K', 'distilled_mixup-k_r18', dict(taught, seeds=[0])),
+        ('+ Background Mixup', 'distilled_bgmix_r18', taught),
+        ('All labels', 'supervised_r18', dict(options=all_labels, seeds=[0])),
     ]
 ]
-# The baseline of most semi-supervised papers, which never sees the strong view.
-weak_only = {f'{dataset}.pipeline.RandomApply.prob': 0.0}
-rows.insert(0, dict(rows[0], name='Supervised, weak view only', options=weak_only))
+differences = [(distilled, supervised), (distilled, large), ('+ Background Mixup', distilled)]
+tables = [
+    dict(show=list(means), differences=differences),
+    dict(
+        title='AP of each class',
+        show=list(classes),
+        rows=[supervised, distilled],
+        differences=differences[:1],
+    ),
+]

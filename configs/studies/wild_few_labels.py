@@ -39,6 +39,8 @@ rows = [
             'supervised_mobilenetv3',
             dict(after=burn_in, options=all_labels, seeds=[0]),
         ),
+        ('Large, supervised', 'teacher_dinov2-s', dict(after=teacher)),
+        ('Large, self-trained', 'self-trained_dinov2-s', dict(taught, after=teacher)),
     ]
 ]
 differences = [

@@ -7,6 +7,7 @@ from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, Uncerta
 from .safe_runner import SafeRunner
 from .safe_saving import SafeCheckpointHook, SafeLoggerHook
 from .sanity_hook import SanityHook
+from .soft_labels import SoftLabelledDataset
 from .teacher_hook import TeacherHook
 from .uma_hook import UMAHook
 
@@ -23,6 +24,7 @@ __all__ = [
     'SafeLoggerHook',
     'SafeRunner',
     'SanityHook',
+    'SoftLabelledDataset',
     'TeacherHook',
     'UMAHook',
     'UncertaintyWeighting',
