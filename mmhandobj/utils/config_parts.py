@@ -71,5 +71,10 @@ def apply_options(cfg: Config, options: dict) -> None:
         located_key, old = _locate(cfg, key)
         if kind := _expected_kind(key.rpartition('.')[2], old, value):
             raise InputError(f'{key}: takes {kind}, not {value!r}')
-        located[located_key] = value
+        owner_key, _, position = located_key.rpartition('.')
+        owner = _locate(cfg, owner_key)[1]
+        if isinstance(owner, list) and not isinstance(value, dict):
+            owner[int(position)] = value  # mmengine can only merge a dict into a list's item
+        else:
+            located[located_key] = value
     cfg.merge_from_dict(located)
