@@ -44,22 +44,20 @@ for group, (frames, labels, test_set) in {
     'Surgery, boxes': surgery_boxes,
 }.items():
     row = dict(group=group, config='configs/finetune/hand-object-fast.py', test_set=test_set)
-    row['seeds'] = [0]
     rows += [
-        dict(row, name=unadapted, train=False),
+        dict(row, name=unadapted, train=False, seeds=[0]),
         dict(row, name=fine_tuned, options={'train_dataloader.dataset': labels}),
         dict(row, name=with_labels, adapt=dict(frames=frames, labels=labels)),
     ]
     if group.startswith('VISOR'):  # without labels, no model can know that boxes include the tool
-        rows.append(dict(row, name='`adapt`', adapt=dict(frames=frames)))
+        rows.append(dict(row, name='`adapt`', adapt=dict(frames=frames), seeds=[0]))
 
 # Surgery's val has other participants. These are the same ones, between the frames that were used.
 used = {*surgery_boxes[1]['indices'], *((2 * index + 1) * 833 // 600 for index in range(300))}
 between = dict(surgery_train, indices=[index for index in range(0, 833, 2) if index not in used])
-rows += [
-    dict(row, name=f'{name}, same videos', test_set=between, train=False, after=after)
-    for name, after in [(unadapted, None), (fine_tuned, fine_tuned), (with_labels, with_labels)]
-]
+row = dict(row, test_set=between, train=False)
+rows.append(dict(row, name=f'{unadapted}, same videos', seeds=[0]))
+rows += [dict(row, name=f'{name}, same videos', after=name) for name in (fine_tuned, with_labels)]
 
 tables = [
     dict(title='Segmentor', groups=['VISOR, masks'], show=['IoU']),

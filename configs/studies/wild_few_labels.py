@@ -1,5 +1,5 @@
-# Every row but the teacher goes on from the burn-in for the same number of steps. A seed also picks
-# the labelled frames, the same ones in every row.
+# The small network's rows go on from the burn-in, and the large one's from the teacher, each for as
+# many steps again. A seed also picks the labelled frames, the same ones in every row.
 seeds = [0, 1, 2]
 columns = {'Hand AP': 'det/hand_AP', 'Object AP': 'det/object_AP', 'mAP': 'det/mAP'}
 
@@ -39,8 +39,8 @@ rows = [
             'supervised_mobilenetv3',
             dict(after=burn_in, options=all_labels, seeds=[0]),
         ),
-        ('Large, supervised', 'teacher_dinov2-s', dict(after=teacher)),
-        ('Large, self-trained', 'self-trained_dinov2-s', dict(taught, after=teacher)),
+        ('Large, supervised', 'teacher_dinov2-s', dict(after=teacher, seeds=[0])),
+        ('Large, self-trained', 'self-trained_dinov2-s', dict(taught, after=teacher, seeds=[0])),
     ]
 ]
 differences = [
