@@ -21,7 +21,7 @@ rows = [
     for name, config, keys in [
         (large, 'teacher_dinov2-s', {}),
         (supervised, 'supervised_r18', {}),
-        ('Unbiased Teacher', 'unbiased-teacher_r18', dict(seeds=[0])),
+        ('Unbiased Teacher', 'unbiased-teacher_r18', {}),
         (distilled, 'distilled_r18', taught),
         ('+ Mixup', 'distilled_mixup_r18', dict(taught, seeds=[0])),
         ('+ Mixup-K', 'distilled_mixup-k_r18', dict(taught, seeds=[0])),
@@ -29,13 +29,17 @@ rows = [
         ('All labels', 'supervised_r18', dict(options=all_labels, seeds=[0])),
     ]
 ]
-differences = [(distilled, supervised), (distilled, large), ('+ Background Mixup', distilled)]
+differences = [
+    (distilled, supervised),
+    ('Unbiased Teacher', supervised),
+    ('+ Background Mixup', supervised),
+    ('+ Background Mixup', distilled),
+]
 tables = [
     dict(show=list(means), differences=differences),
     dict(
         title='AP of each class',
         show=list(classes),
-        rows=[supervised, distilled],
-        differences=differences[:1],
+        rows=[supervised, 'Unbiased Teacher', distilled, '+ Background Mixup'],
     ),
 ]
