@@ -61,7 +61,7 @@ def test_the_mixup_baseline_draws_only_on_the_labelled_share(tmp_path):
         if job.row == '+ Mixup':
             labelled, unlabelled = job.cfg.train_dataloader.dataset.datasets
             assert find_part(labelled.pipeline, 'LabelledMixUp').dataset.share == labelled.share
-            assert labelled.share.seed == unlabelled.images.share.seed == job.seed
+            assert labelled.share.seed == unlabelled.share.seed == job.seed
 
 
 @pytest.mark.parametrize('name', ['refinenet_r101', 'refinenet_r101_released'])

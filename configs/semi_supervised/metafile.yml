@@ -7,24 +7,12 @@ Models:
   - Name: distilled_bgmix_mobilenetv3_wild
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/distilled_bgmix_mobilenetv3_wild.py
-  - Name: distilled_bgmix_r18_surgery
-    In Collection: Teacher-student detection
-    Config: configs/semi_supervised/distilled_bgmix_r18_surgery.py
-  - Name: distilled_mixup-k_r18_surgery
-    In Collection: Teacher-student detection
-    Config: configs/semi_supervised/distilled_mixup-k_r18_surgery.py
   - Name: distilled_mixup_mobilenetv3_wild
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/distilled_mixup_mobilenetv3_wild.py
-  - Name: distilled_mixup_r18_surgery
-    In Collection: Teacher-student detection
-    Config: configs/semi_supervised/distilled_mixup_r18_surgery.py
   - Name: distilled_mobilenetv3_wild
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/distilled_mobilenetv3_wild.py
-  - Name: distilled_r18_surgery
-    In Collection: Teacher-student detection
-    Config: configs/semi_supervised/distilled_r18_surgery.py
   - Name: self-trained_dinov2-s_wild
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/self-trained_dinov2-s_wild.py
@@ -37,9 +25,6 @@ Models:
   - Name: supervised_r18_surgery
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/supervised_r18_surgery.py
-  - Name: teacher_dinov2-s_surgery
-    In Collection: Teacher-student detection
-    Config: configs/semi_supervised/teacher_dinov2-s_surgery.py
   - Name: teacher_dinov2-s_wild
     In Collection: Teacher-student detection
     Config: configs/semi_supervised/teacher_dinov2-s_wild.py

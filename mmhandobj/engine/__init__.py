@@ -7,7 +7,6 @@ from .pseudo_label_rules import ClassBalancedSelection, PseudoLabelRule, Uncerta
 from .safe_runner import SafeRunner
 from .safe_saving import SafeCheckpointHook, SafeLoggerHook
 from .sanity_hook import SanityHook
-from .soft_labels import SoftLabelledDataset
 from .teacher_hook import TeacherHook
 from .uma_hook import UMAHook
 
@@ -24,7 +23,6 @@ __all__ = [
     'SafeLoggerHook',
     'SafeRunner',
     'SanityHook',
-    'SoftLabelledDataset',
     'TeacherHook',
     'UMAHook',
     'UncertaintyWeighting',

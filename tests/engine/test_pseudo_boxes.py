@@ -6,7 +6,7 @@ from mmengine.registry import DATASETS
 from support import build
 
 from mmhandobj.datasets.detection.base import Box, Frame, box_iou
-from mmhandobj.engine import pseudo_boxes, teacher_detections
+from mmhandobj.engine import pseudo_boxes
 from mmhandobj.structures.detections import Hand
 from mmhandobj.utils.errors import InputError
 
@@ -40,7 +40,7 @@ def test_one_place_has_one_class():
 
 def test_unsure_attributes_are_unknown():
     answers = dict(side='left', left_score=0.9, contact='none', contact_score=0.4)
-    box = teacher_detections._box(Hand(bbox=(0, 0, 9, 9), score=1, **answers), 0)
+    box = pseudo_boxes._box(Hand(bbox=(0, 0, 9, 9), score=1, **answers), 0)
     assert (box.side, box.contact) == ('left', None)
 
 
@@ -66,7 +66,7 @@ def test_the_teachers_labels_are_right_and_cached_by_content(
     ]
     assert sum(hits) > 0.8 * len(hits)
 
-    monkeypatch.setattr(teacher_detections, 'Predictor', None)
+    monkeypatch.setattr(pseudo_boxes, 'Predictor', None)
     assert instances(cfg) == found
     shutil.copy(images / '0.png', images / '1.png')
     with pytest.raises(TypeError, match='not callable'):

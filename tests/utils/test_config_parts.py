@@ -5,7 +5,6 @@ from mmhandobj.utils.config_parts import find_part
 from mmhandobj.utils.errors import InputError
 
 UMA = 'configs/uma/uma_light_r18_utg-to-yhg.py'
-DISTILLED = 'configs/semi_supervised/distilled_r18_surgery.py'
 PIPELINE = 'train_dataloader.dataset.pipeline'
 
 
@@ -41,10 +40,7 @@ def test_an_option_of_the_wrong_kind_is_named(key, value, message):
         load_config(UMA, {key: value})
 
 
-def test_an_option_sets_one_word_or_number_of_a_list():
-    teachers = 'train_dataloader.dataset.datasets.SoftLabelledDataset.teachers'
-    options = {f'{teachers}.1': 'mine.pth', 'train_dataloader.sampler.source_ratio.0': 2}
-    loader = load_config(DISTILLED, options).train_dataloader
-    first, second = find_part(loader.dataset.datasets, 'SoftLabelledDataset').teachers
-    assert 'dinov2' in first
-    assert (second, loader.sampler.source_ratio) == ('mine.pth', [2, 3])
+def test_an_option_sets_one_number_of_a_list():
+    ratio = {'train_dataloader.sampler.source_ratio.1': 3}
+    cfg = load_config('configs/semi_supervised/unbiased-teacher_r18_surgery.py', ratio)
+    assert cfg.train_dataloader.sampler.source_ratio == [1, 3]

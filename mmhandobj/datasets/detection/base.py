@@ -34,8 +34,6 @@ class Box:
     glove: bool | None = None
     # As `coco_masks.parse_segmentation` gives it.
     segmentation: Any = None
-    # A soft label: the probability of each of the dataset's classes. `name` is the likeliest.
-    class_probs: list[float] | None = None
 
     def __post_init__(self) -> None:
         x1, y1, x2, y2 = self.corners
@@ -104,7 +102,6 @@ def to_instances(boxes: list[Box], classes: Sequence[str]) -> list[dict]:
                 link=index_of.get(box.object_id, UNKNOWN),
                 **({} if box.wearer is None else dict(wearer=int(box.wearer))),
                 **(dict(mask=box.segmentation) if box.segmentation else {}),
-                **(dict(class_probs=box.class_probs) if box.class_probs else {}),
             )
         )
     return instances
